@@ -1,0 +1,1 @@
+"""Neural networks that read digits, in plain numpy and written to be read."""
