@@ -1,0 +1,1 @@
+"""Numpy lessons that run, and are graded, in the learner's browser."""

@@ -1,0 +1,7 @@
+"""`python -m lessonkit`."""
+
+import sys
+
+from lessonkit.cli import main
+
+sys.exit(main())

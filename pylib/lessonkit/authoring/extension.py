@@ -1,0 +1,168 @@
+"""The Python-Markdown extension: reads a page's lesson, proves it, and puts HTML in place of its fences and blocks."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from markdown import Extension, Markdown
+from markdown.preprocessors import Preprocessor
+from markdown.treeprocessors import Treeprocessor
+
+from lessonkit.authoring import needs, proofs, render, translation
+from lessonkit.authoring.inline import InlineValues
+from lessonkit.authoring.library_source import ModuleReader
+from lessonkit.authoring.model import Item
+from lessonkit.authoring.places import SNIPPET_MARK, Place, places
+from lessonkit.authoring.problems import Problem, Problems
+from lessonkit.authoring.prover import Prover, Runner
+from lessonkit.authoring.reader import Reader
+from lessonkit.authoring.syntax import Fence, Line, Piece, Scanner, is_lesson, split_lines
+from lessonkit.authoring.words import Words
+
+_TOKEN = "lessonkit9f3ahtml"
+
+
+@dataclass
+class Lesson:
+    """One page. The extension is given the first fields and fills in the rest."""
+
+    file: str
+    saved: str  # the file's whole text, for line numbers
+    lang: str
+    catalogue: Mapping[str, str]
+    run: Runner
+    read_module: ModuleReader
+    seconds: float
+    at_once: int = 1  # how many requests `run` may be given at a time
+    original: tuple[str, str] | None = None  # for a translation: the original's name and text
+    link: Callable[[str], str] | None = None  # and where its links should lead
+
+    items: list[Item] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
+
+    def locate(self, problems: Problems) -> list[Problem]:
+        return problems.located(self.file, self.places)
+
+
+def _pasted(md: Markdown, lines: list[str]) -> list[str]:
+    """With the snippets in place, on a site that uses them."""
+    if "snippet" not in md.preprocessors or not any(SNIPPET_MARK in line for line in lines):
+        return lines
+    return md.preprocessors["snippet"].run(list(lines))
+
+
+def _scan(md: Markdown, lines: list[str], problems: Problems) -> list[Piece]:
+    processors: Any = md.parser.blockprocessors
+    return Scanner(lines, processors["blocks"].blocks if "blocks" in processors else (), problems).page()
+
+
+class LessonExtension(Extension):
+    """List it last, and set `lesson` before converting a page. That is used up, so other conversions are left alone."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lesson: Lesson | None = None
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        lesson, self.lesson = self.lesson, None
+        if lesson is None:
+            return
+        # Only superfences finds a listing in an indented exercise. A site without it keeps its ordinary pages as is.
+        if not any(hasattr(extension, "superfences") for extension in md.registeredExtensions):
+            pieces = _scan(md, _pasted(md, split_lines(lesson.saved)), Problems())
+            md.registerExtensions(["pymdownx.superfences"] if any(map(is_lesson, pieces)) else [], {})
+        html: list[str] = []
+        # After snippets are pasted in (32), and before any fence is formatted (31 and 25).
+        md.preprocessors.register(_ReadLesson(md, lesson, html), "lessonkit", 31.5)
+        # Markdown's own placeholders do not survive its whitespace clean-up (30).
+        md.preprocessors.register(_StashHtml(md, html), "lessonkit-stash", 29)
+        if lesson.link:  # after attr_list (8), and before MkDocs turns file names into addresses (0)
+            md.treeprocessors.register(_LeadLinks(md, lesson.link), "lessonkit-links", 0.5)
+
+
+class _ReadLesson(Preprocessor):
+    def __init__(self, md: Markdown, lesson: Lesson, html: list[str]) -> None:
+        super().__init__(md)
+        self.lesson: Lesson | None = lesson
+        self.html = html
+
+    def run(self, lines: list[str]) -> list[str]:
+        lesson, self.lesson = self.lesson, None
+        if lesson is None:
+            return lines
+        # Lines that are no part of the lesson go on as they came, tabs and all.
+        raw, problems = split_lines("\n".join(lines)), Problems()
+        pieces = _scan(self.md, raw, problems)
+        lesson.items = self._read(lesson, pieces, problems)
+        items = {item.id: item for item in lesson.items}
+        needs.resolve(items, problems)
+        prover = Prover(lesson.run, lesson.lang, lesson.seconds, problems)
+        proofs.prove(prover, lesson.items, lesson.at_once)
+        values = InlineValues(pieces, items, prover)
+        if lesson.items or problems.found:
+            lesson.places = places(split_lines(lesson.saved), raw, lambda marks: _pasted(self.md, marks))
+        lesson.problems = sorted(lesson.problems + lesson.locate(problems))
+
+        starts, page = {item.line: item for item in lesson.items}, []
+        for piece in pieces:
+            if isinstance(piece, Line):
+                page.append(values.filled(piece.number, raw[piece.number]))
+            elif isinstance(piece, Fence) and not piece.role:
+                page += raw[piece.line : piece.end + 1]
+            elif (item := starts.get(piece.line)) and not item.broken:
+                page += [item.indent + line for line in self._render(item, lesson, values)]
+                if "".join(raw[item.end + 1 : item.end + 2]).strip(" >"):  # a quote must not end in a blank line
+                    page.append(item.indent)
+        return page
+
+    def _read(self, lesson: Lesson, pieces: list[Piece], problems: Problems) -> list[Item]:
+        reader = Reader(problems, lesson.read_module)
+        if lesson.original is None:
+            return reader.items(pieces)
+        name, text = lesson.original
+        elsewhere = Problems()  # the original's page reports its own
+        original = _scan(self.md, _pasted(self.md, split_lines(text)), elsewhere)
+        translation.borrow_code(pieces, original, name, problems)
+        items = reader.items(pieces)
+        translation.compare_quizzes(items, Reader(elsewhere, lesson.read_module).items(original), problems)
+        words = Words(lesson.saved)
+        words.swap_in(items)
+        lesson.problems += [Problem(lesson.file, *fault) for fault in words.faults]
+        return items
+
+    def _render(self, item: Item, lesson: Lesson, values: InlineValues) -> list[str]:
+        lines = []
+        for piece in render.pieces(item, lesson.catalogue):
+            lines.append("")
+            if isinstance(piece, str):
+                lines.append(f"{_TOKEN}{len(self.html)}")
+                self.html.append(piece)
+            else:
+                lines += [values.filled(*line) for line in piece]
+        return lines
+
+
+class _StashHtml(Preprocessor):
+    def __init__(self, md: Markdown, html: list[str]) -> None:
+        super().__init__(md)
+        self.html = html
+
+    def run(self, lines: list[str]) -> list[str]:
+        def stash(token: re.Match[str]) -> str:
+            return self.md.htmlStash.store(self.html[int(token[1])])
+
+        return [re.sub(rf"{_TOKEN}(\d+)$", stash, line) if _TOKEN in line else line for line in lines]
+
+
+class _LeadLinks(Treeprocessor):
+    def __init__(self, md: Markdown, lead: Callable[[str], str]) -> None:
+        super().__init__(md)
+        self.lead = lead
+
+    def run(self, root: Element) -> None:
+        for link in root.iter("a"):
+            if "href" in link.attrib and "hreflang" not in link.attrib:  # else the author has chosen the language
+                link.set("href", self.lead(link.attrib["href"]))

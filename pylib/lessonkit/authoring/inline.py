@@ -1,0 +1,107 @@
+"""`{python needs} expression` in prose: evaluated by the build, so that a figure cannot go stale."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from lessonkit.authoring import needs
+from lessonkit.authoring.model import Code, Item, names
+from lessonkit.authoring.problems import suggestion
+from lessonkit.authoring.prover import Prover
+from lessonkit.authoring.syntax import Block, Line, Piece
+
+MAX_EXPRESSIONS = 1_000
+MAX_VALUE = 1_000
+_BACKTICKS = re.compile(r"(?<!\\)`+")
+_EXPRESSION = re.compile(r"`\{python(?P<needs>\s[^}`]*+|)\}\s*+(?P<code>[^`]*+)(?P<closed>`?)")
+_MARKDOWN = re.compile(r"[^\w\s.,%-]|_")
+
+
+class _Expression(NamedTuple):
+    line: int
+    written: str
+    code: str
+
+
+def _prose_lines(pieces: list[Piece]) -> Iterator[Line]:
+    for piece in pieces:
+        if isinstance(piece, Block):
+            yield Line(piece.line, piece.title)
+            yield from _prose_lines(piece.content)
+        elif isinstance(piece, Line):
+            yield piece
+
+
+def _spans(text: str) -> Iterator[re.Match[str]]:
+    """Only those in single backticks, so that double ones can quote the syntax."""
+    runs = list(_BACKTICKS.finditer(text)) if "`{python" in text else []
+    last = {run[0]: run for run in runs}
+    quoted_by, position = "", 0
+    for run in runs:
+        if run.start() < position:
+            continue
+        if quoted_by:
+            quoted_by = "" if run[0] == quoted_by else quoted_by
+        elif (span := _EXPRESSION.match(text, run.start())) and (span["code"] or not span["closed"]):
+            position = span.end()
+            yield span
+        elif run[0] != "`" and last[run[0]] is not run:  # a single one may close a span from the line above
+            quoted_by = run[0]
+
+
+class InlineValues:
+    def __init__(self, pieces: list[Piece], items: dict[str, Item], prover: Prover) -> None:
+        self._prover = prover
+        self._values: dict[tuple[int, str], str] = {}
+        groups: dict[tuple[str, ...], list[_Expression]] = defaultdict(list)
+        spans = ((line.number, span) for line in _prose_lines(pieces) for span in _spans(line.text))
+        for count, (number, span) in enumerate(spans, 1):
+            if count > MAX_EXPRESSIONS:
+                prover.problems.add(number, f"a page holds at most {MAX_EXPRESSIONS} expressions. Split it.")
+                return
+            if span["closed"]:
+                groups[tuple(names(span["needs"]))].append(_Expression(number, span[0], span["code"]))
+            else:
+                prover.problems.add(number, "this expression does not end on its line. Keep it on one, in backticks.")
+        usable = {name: item for name, item in items.items() if item.language == "python" and not item.slow}
+        for wanted, expressions in groups.items():  # one run serves all that need the same cells
+            if unknown := next((name for name in wanted if name not in usable), None):
+                for expression in expressions:
+                    message = f"no cell `{unknown}` is run by the build. {suggestion(unknown, usable)}"
+                    prover.problems.add(expression.line, message)
+            else:
+                self._evaluate(Item("inline", "", 0, 0, "", chain=needs.chain(list(wanted), items)), expressions)
+
+    def _evaluate(self, item: Item, expressions: list[_Expression]) -> None:
+        while expressions and not any(link.broken for link in item.chain):
+            codes = [expression.code for expression in expressions]
+            *_, done = self._prover.ask("evaluate", item, "", expressions=codes)
+            if (
+                "values" not in done and len(expressions) > 1
+            ):  # one of them never ended, and only a run each tells which
+                for expression in expressions:
+                    self._evaluate(item, [expression])
+                return
+            values = done.get("values", [])
+            for expression, value in zip(expressions, values, strict=False):
+                if len(value) > MAX_VALUE:
+                    mend = "Show it in a `run` cell."
+                    self._prover.problems.add(expression.line, f"this value has over {MAX_VALUE} characters. {mend}")
+                else:
+                    self._values[expression.line, expression.written] = value
+            if done["status"] != "ok":
+                failed, mend = expressions[len(values)], "Mend it, or name the cells it needs: `{python cell-id} ...`."
+                self._prover.ended_well(replace(item), Code(failed.line, ""), done, failed.written, mend)
+            expressions = expressions[len(values) + 1 :]
+
+    def filled(self, number: int, text: str) -> str:
+        parts, position = [], 0
+        for span in _spans(text):
+            if (value := self._values.get((number, span[0]))) is not None:
+                # As character references, a value is never taken for Markdown or HTML.
+                safe = _MARKDOWN.sub(lambda mark: f"&#{ord(mark[0])};", " ".join(value.split()))
+                parts += [text[position : span.start()], safe]
+                position = span.end()
+        return "".join([*parts, text[position:]])

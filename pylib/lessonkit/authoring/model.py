@@ -1,0 +1,97 @@
+"""A lesson: its cells, exercises and widgets, and what the build has found out about them."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from lessonkit.authoring.syntax import Line
+from lessonkit.runner.protocol import Cell, Event
+
+CELLS = ("setup", "run")
+CHECK_SECONDS = 10.0
+Prose = list[Line]
+
+
+class Code(NamedTuple):
+    line: int  # of the fence that opens it
+    text: str
+    says: str = ""
+
+
+NO_CODE = Code(0, "")
+
+
+@dataclass
+class Option:
+    """One of a quiz's answers."""
+
+    text: Line
+    right: bool
+    feedback: Prose = field(default_factory=list)
+
+
+@dataclass
+class Step:
+    line: int
+    title: str
+    code_line: int
+    visit: int
+    show: list[str]
+    narration: Prose
+
+
+@dataclass
+class Item:
+    kind: str
+    id: str
+    line: int
+    end: int
+    indent: str
+    title: str = ""
+    language: str = "python"
+    options: dict[str, str] = field(default_factory=dict)
+    needs_line: int = 0
+    code: Code = NO_CODE  # what the learner first sees
+    version: str = ""  # of the author's code, the same in every translation
+    pasted_lines: int = 0  # how many lines `source=` put above the fence's own
+    expect: Code | None = None
+    solution: Code | None = None
+    check: Code | None = None
+    mistakes: list[Code] = field(default_factory=list)  # for a predict, its distractors
+    faulty_lines: list[int] = field(default_factory=list)
+    prompt: Prose = field(default_factory=list)
+    after_code: Prose = field(default_factory=list)
+    hints: list[Prose] = field(default_factory=list)
+    explanation: Prose = field(default_factory=list)
+    answers: list[Option] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    broken: bool = False  # a problem has been reported, so it is not run
+
+    chain: list["Item"] = field(default_factory=list, repr=False)  # all that runs before it, in order
+    output: list[Event] = field(default_factory=list)
+    found: dict[str, Any] = field(default_factory=dict)  # answer key, controls or recording
+
+    @property
+    def cell(self) -> Cell:
+        return {"id": self.id, "code": (self.solution or self.code).text}
+
+    @property
+    def slow(self) -> bool:
+        return "slow" in self.options
+
+    @property
+    def inputs(self) -> list[str]:
+        """The answers that the author gives to input()."""
+        given = (item.options["input"] for item in [*self.chain, self] if "input" in item.options)
+        return [answer for answers in given for answer in answers.split("|")]
+
+    @property
+    def pad_size(self) -> tuple[int, int]:
+        width, height = (self.options.get("grid") or self.options.get("size", "280x280")).split("x")
+        return int(width), int(height)
+
+    def seconds(self, default: float) -> float:
+        return float(self.options.get("timeout", default))
+
+
+def names(listed: str) -> list[str]:
+    return [name for part in listed.strip("[]").split(",") if (name := part.strip(" \"'"))]

@@ -1,0 +1,66 @@
+"""Works out what runs before each item: the page's setup cells, then what it needs, each once."""
+
+from lessonkit.authoring.model import CELLS, Item, names
+from lessonkit.authoring.problems import Problems, suggestion
+
+MAX_CHAIN = 100  # every run pays for all that comes before it
+_TOO_MANY = f"this needs more than {MAX_CHAIN} cells, setup included. Join some, or move them into a module."
+
+
+def chain(wanted: list[str], items: dict[str, Item]) -> list[Item]:
+    """For names whose own chains are known."""
+    setup = [item for item in items.values() if item.kind == "setup"]
+    needed = [link for name in wanted for link in [*items[name].chain, items[name]]]
+    return list({item.id: item for item in setup + needed}.values())
+
+
+def resolve(items: dict[str, Item], problems: Problems) -> None:
+    cells = {name: item for name, item in items.items() if item.kind in CELLS and item.language == "python"}
+    setup = [item for item in items.values() if item.kind == "setup"]
+    for position, item in enumerate(setup):
+        item.chain = setup[:position]
+    waiting = {
+        name: list(dict.fromkeys(names(item.options.get("needs", ""))))
+        for name, item in items.items()
+        if item.kind != "setup"
+    }
+
+    def refuse(item: Item, message: str) -> None:
+        problems.add(item.needs_line, message)
+        item.broken = True
+
+    for name, wanted in waiting.items():
+        if len(wanted) > MAX_CHAIN:
+            refuse(items[name], _TOO_MANY)
+            wanted.clear()
+        if unknown := [need for need in wanted if need not in cells]:
+            what = "not a Python `run` cell" if unknown[0] in items else "not on this page"
+            others = f" Look at {', '.join(unknown[1:])} too." if unknown[1:] else ""
+            mend = suggestion(unknown[0], cells) + others
+            refuse(items[name], f"`needs` names `{unknown[0]}`, which is {what}. {mend}")
+            wanted[:] = [need for need in wanted if need in cells]
+    for first in list(waiting):
+        path = [first]  # a loop, not recursion: a chain may be as long as the page
+        while path and first in waiting:
+            name = path[-1]
+            pending = next((need for need in waiting[name] if need in waiting), None)
+            if pending is None:
+                item = items[path.pop()]
+                wanted = waiting.pop(name)
+                item.broken |= any(items[need].broken for need in wanted)
+                item.chain = chain(wanted, items) if item.language == "python" and not item.broken else []
+                if len(item.chain) > MAX_CHAIN:
+                    refuse(item, _TOO_MANY)
+            elif pending in path:
+                circle = " -> ".join([*path[path.index(pending) :], pending])
+                refuse(items[name], f"`needs` goes in a circle: {circle}. Remove one of these needs.")
+                waiting[name].remove(pending)
+            else:
+                path.append(pending)
+    for item in items.values():
+        if raising := next((link for link in item.chain if "raises" in link.options and item.kind != "quiz"), None):
+            refuse(item, f"this needs `{raising.id}`, which is meant to raise. Give it a cell that ends well to need.")
+        slow = next((link for link in item.chain if link.slow), None)
+        if slow and not item.slow and item.kind != "quiz":
+            mend = "Mark this cell `slow` too." if item.kind == "run" else "Give it a quick cell to need."
+            refuse(item, f"this needs `{slow.id}`, which is slow and so not run by the build. {mend}")

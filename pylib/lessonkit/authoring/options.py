@@ -1,0 +1,43 @@
+"""Which options each kind of fence and block takes, and what their values look like."""
+
+import re
+
+from lessonkit.authoring.problems import Problems, suggestion
+
+_RUNNING = ("id", "needs", "timeout", "input")
+OPTIONS = {
+    "setup": ("id", "source", "timeout"),
+    "run": (*_RUNNING, "source", "slow", "raises", "varies"),
+    **dict.fromkeys(("predict", "fill", "bug", "code", "walk"), _RUNNING),
+    "quiz": ("id", "needs"),
+    "pad": ("id", "needs", "timeout", "size", "grid", "start", "upload", "varies"),
+    "form": ("id", "needs", "timeout", "varies"),
+    "shelf": ("id", "needs", "files"),
+    "step": ("line", "show"),
+    "mistake": ("says",),
+    "wrong": ("says",),
+}
+_FORMS = {
+    "id": (r"\w[\w.-]{0,99}", "up to 100 letters, digits, - and _"),
+    "timeout": (r"[1-9]\d{0,3}(\.\d+)?|0\.0{0,2}[1-9]\d*", "a number of seconds, below 10000"),
+    "size": (r"([1-9]\d{1,2}|1000) *x *([1-9]\d{1,2}|1000)", "width x height, such as 280x280, each at most 1000"),
+    "grid": (r"([1-9]|[12]\d|3[0-2]) *x *([1-9]|[12]\d|3[0-2])", "columns x rows, such as 5x5, each at most 32"),
+    "upload": (r"true|false", "true or false"),
+    "line": (r"[1-9]\d{0,5}(#[1-9]\d{0,5})?", "a line number, or 3#2 for the second visit to line 3"),
+    **dict.fromkeys(("slow", "varies"), (r"(true)?", "the word alone")),
+}
+
+
+def check(
+    kind: str, options: dict[str, str], line: int, problems: Problems, lines: dict[str, int] | None = None
+) -> None:
+    """Reports and removes the options that are wrong. A block's options have `lines` of their own."""
+    known = OPTIONS.get(kind, ())
+    for name, value in list(options.items()):
+        at, (form, mend) = (lines or {}).get(name, line), _FORMS.get(name, (".*", ""))
+        if name not in known:
+            problems.add(at, f"unknown option `{name}` for `{kind}`. {suggestion(name, known)}")
+            del options[name]
+        elif not re.fullmatch(form, value):
+            problems.add(at, f"`{name}` cannot be `{value}`. Write {mend}.")
+            del options[name]

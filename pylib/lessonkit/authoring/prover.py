@@ -1,0 +1,87 @@
+"""Runs an item's code at build time, and reports a run that went wrong in the author's terms."""
+
+import difflib
+import re
+from collections.abc import Callable
+from typing import Any
+
+from lessonkit.authoring.model import Code, Item
+from lessonkit.authoring.problems import Problems
+from lessonkit.runner.protocol import Event, Request
+
+Runner = Callable[[Request, float], list[Event]]
+TRIES_OF_CHANCE = 8
+# Python's and numpy's random numbers, but not a generator that is given its seed.
+_CHANCE = re.compile(
+    r"(?<![\w.])(?:np\.|numpy\.)?random(?:\.(?!default_rng|Generator|Random\(\w)\w| import| as )"
+    r"|default_rng\(\)|secrets|uuid|urandom"
+)
+_ADDRESS = re.compile(r" at 0x[0-9a-f]+>")
+
+
+def printed(events: list[Event]) -> str:
+    return "".join(event["text"] for event in events if event.get("stream") == "out")
+
+
+def diff(expected: str, got: str, labels: tuple[str, str]) -> str:
+    return "\n".join(list(difflib.unified_diff(expected.splitlines(), got.splitlines(), *labels, lineterm=""))[:60])
+
+
+def trimmed(text: str) -> str:
+    return "\n".join(line.expandtabs(4).rstrip() for line in text.split("\n")).strip("\n")
+
+
+class Prover:
+    def __init__(self, run: Runner, lang: str, seconds: float, problems: Problems) -> None:
+        self.run, self.lang, self.seconds, self.problems = run, lang, seconds, problems
+
+    def ask(self, op: str, item: Item, code: str, seconds: float | None = None, **more: Any) -> list[Event]:
+        request: Any = {
+            "op": op,
+            "lang": self.lang,
+            "needs": [link.cell for link in item.chain],
+            "cell": {"id": item.id, "code": code},
+            "inputs": item.inputs,
+            "seed": "build",
+        }
+        chained = max((link.seconds(self.seconds) for link in item.chain), default=self.seconds)
+        return self.run(request | more, seconds or item.seconds(chained))
+
+    def refuse(self, item: Item, line: int, message: str, detail: str = "") -> None:
+        self.problems.add(line, message, detail)
+        item.broken = True
+
+    def ended_well(self, item: Item, code: Code, done: Event, what: str, mend: str = "Mend the code.") -> bool:
+        if done["status"] == "timeout":
+            slow = ", or mark it `slow`" if item.kind == "run" else ""
+            self.refuse(
+                item, code.line, f"{what} did not end within its time limit. Mend it, raise its `timeout`{slow}."
+            )
+        elif done["status"] == "error":
+            error = done["error"]
+            own_line = error["lines"].get(item.id, 0) - item.pasted_lines
+            line = min(code.line + max(0, own_line), max(item.end, code.line))  # a translation's fence is empty
+            self.refuse(item, line, f"{what} raises {error['types'][0]}. {mend}", error["text"])
+        elif done["status"] != "ok":
+            self.refuse(
+                item,
+                code.line,
+                f"{what} brought Python down. Does it exit, or use too much memory?",
+                done.get("detail", ""),
+            )
+        return bool(done["status"] == "ok")
+
+    def is_steady(self, item: Item, text: str, op: str = "run", **more: Any) -> bool:
+        """Chance can agree with itself once or twice, so code that draws on it gets more tries."""
+        mend, detail = "Seed its random numbers, and print no times.", ""
+        chancy = op == "run" and any(_CHANCE.search(link.code.text) for link in [*item.chain, item])
+        if address := _ADDRESS.search(text):
+            mend, detail = "Print a value, and not the object's place in memory.", address[0]
+        for attempt in range(0 if detail else TRIES_OF_CHANCE if chancy else 1):
+            again = printed(self.ask(op, item, item.cell["code"], **{"seed": f"again {attempt}", **more}))
+            if again != text:
+                detail = diff(text, again, ("one run", "another")) or "(only in line breaks)"
+                break
+        if detail:
+            self.refuse(item, item.code.line, f"the output changes from run to run. {mend}", detail)
+        return not detail

@@ -1,0 +1,166 @@
+"""Turns a page's fences and blocks into the lesson model, and reports what does not make sense."""
+
+import zlib
+from bisect import bisect_left
+
+from lessonkit.authoring import kinds, options
+from lessonkit.authoring.library_source import ModuleReader, excerpt
+from lessonkit.authoring.model import CELLS, NO_CODE, Code, Item, Prose, Step, names
+from lessonkit.authoring.problems import Problems
+from lessonkit.authoring.syntax import EXERCISES, MAX_CODE_CHARACTERS, TOO_LONG, Block, Fence, Line, Piece, is_lesson
+
+MAX_ITEMS = 1_000
+MAX_PARTS = 100  # hints, steps, mistakes and the like, in one block
+_FENCES = {
+    "predict": ("wrong",),
+    "fill": ("check", "mistake"),
+    "bug": ("check", "mistake"),
+    "code": ("starter", "solution", "check", "mistake"),
+}
+
+
+def prose(pieces: list[Piece]) -> Prose:
+    """The pieces that are ordinary Markdown."""
+    listings = (piece for piece in pieces if not isinstance(piece, Block) and not is_lesson(piece))
+    return [line for piece in listings for line in (piece.lines if isinstance(piece, Fence) else [piece])]
+
+
+def program_of(block: Block) -> Fence | None:
+    """The last plain Python fence, in the kinds that have one. Any before it belong to the prompt."""
+    plain = [p for p in block.content if isinstance(p, Fence) and p.language == "python" and not p.role]
+    return plain[-1] if plain and block.name not in ("code", "quiz") else None
+
+
+def _code(fence: Fence) -> Code:
+    return Code(fence.line + fence.blank_lines, fence.code, fence.options.get("says", ""))
+
+
+class Reader:
+    def __init__(self, problems: Problems, read_module: ModuleReader) -> None:
+        self.problems, self.read_module = problems, read_module
+
+    def items(self, pieces: list[Piece]) -> list[Item]:
+        items: dict[str, Item] = {}
+        last: Item | None = None
+        unreadable = sorted(line for line, _ in self.problems.found)
+        for piece in pieces:
+            known = len(self.problems.found)
+            if isinstance(piece, Line) or not is_lesson(piece):
+                continue
+            if isinstance(piece, Fence) and piece.role not in CELLS:
+                self._attach(piece, last)
+                continue
+            last = self._cell(piece) if isinstance(piece, Fence) else self._widget(piece)
+            ticks = [answer.right for answer in last.answers]
+            last.version = f"{zlib.crc32(f'{last.code.text}{ticks}'.encode()):08x}"
+            if not last.id:  # named after its code, so that saved work stays with it when cells move
+                last.id = f"cell-{last.version}"
+                while last.id in items:
+                    last.id = f"cell-{zlib.crc32(last.id.encode()):08x}"
+            if last.id in items:
+                self.problems.add(last.line, f"the id `{last.id}` is already used on this page. Choose another.")
+                last.id += f"@{last.line}"
+            misread = bisect_left(unreadable, last.line) < bisect_left(unreadable, last.end + 1)
+            last.broken = misread or len(self.problems.found) > known
+            items[last.id] = last
+            if len(items) > MAX_ITEMS:
+                self.problems.add(last.line, f"a page holds at most {MAX_ITEMS} cells and exercises. Split it.")
+                return []
+        return list(items.values())
+
+    def _attach(self, fence: Fence, cell: Item | None) -> None:
+        if fence.role != "expect":
+            self.problems.add(fence.line, f"a `{fence.role}` fence belongs inside an exercise. Move it into one.")
+        elif cell is None or cell.kind not in CELLS or cell.expect:
+            self.problems.add(
+                fence.line, "an `expect` pins the output of the cell above it. Put it below a `run` cell."
+            )
+        else:
+            options.check(fence.role, fence.options, fence.line, self.problems)
+            cell.expect = _code(fence)
+
+    def _cell(self, fence: Fence) -> Item:
+        options.check(fence.role, fence.options, fence.line, self.problems)
+        item = Item(fence.role, fence.options.get("id", ""), fence.line, fence.end, fence.indent)
+        item.language, item.options, item.needs_line, item.code = (
+            fence.language,
+            fence.options,
+            fence.line,
+            _code(fence),
+        )
+        if "source" in item.options:
+            try:
+                pasted = excerpt(item.options["source"], self.read_module) + "\n\n"
+                item.code = item.code._replace(text=(pasted + fence.code).rstrip())
+                item.pasted_lines = pasted.count("\n")
+            except ValueError as error:
+                self.problems.add(fence.line, str(error))
+        return item
+
+    def _widget(self, block: Block) -> Item:
+        kind, known = block.name, len(self.problems.found)
+        options.check(kind, block.options, block.line, self.problems, block.option_lines)
+        if "id" not in block.options and len(self.problems.found) == known:
+            self.problems.add(block.line, f"this `{kind}` has no id. Write `id: a-name`, indented, on the next line.")
+        item = Item(kind, block.options.get("id", ""), block.line, block.end, block.indent, block.title)
+        item.options, item.needs_line = block.options, block.option_lines.get("needs", block.line)
+        program = program_of(block)
+        cut = block.content.index(program) if program else len(block.content)
+        item.prompt, item.after_code = prose(block.content[:cut]), prose(block.content[cut + 1 :])
+        fences: dict[str, Code] = {"program": _code(program)} if program else {}
+        parts = list(filter(is_lesson, block.content))
+        if len(parts) > MAX_PARTS:
+            self.problems.add(block.line, f"a `{kind}` holds at most {MAX_PARTS} fences and blocks. Split it.")
+        for piece in parts[:MAX_PARTS]:
+            if isinstance(piece, Block):
+                self._part(item, piece)
+            elif isinstance(piece, Fence):
+                self._inner_fence(item, piece, fences)
+        item.check, item.solution = fences.get("check"), fences.get("solution")
+        item.code = fences.get("program") or fences.get("starter") or NO_CODE
+        if kind == "quiz":
+            listings = (piece for piece in block.content if isinstance(piece, Fence))
+            kinds.read_answers(item, {line.number for listing in listings for line in listing.lines})
+        if not program and kind not in ("code", "quiz", "shelf"):
+            self.problems.add(block.line, f"this `{kind}` has no code. Add a plain `python` fence.")
+        elif len(item.code.text) > MAX_CODE_CHARACTERS:
+            self.problems.add(item.code.line, TOO_LONG)
+        elif kind in kinds.FINISH:
+            kinds.FINISH[kind](item, self.problems)
+        return item
+
+    def _inner_fence(self, item: Item, fence: Fence, fences: dict[str, Code]) -> None:
+        allowed = _FENCES.get(item.kind, ())
+        if fence.role not in allowed:
+            others = "".join(f" or `{role}`" for role in allowed)
+            mend = f"Use a plain `python` fence{others}, or close the block above it."
+            return self.problems.add(fence.line, f"a `{item.kind}` cannot hold a `{fence.role}` fence. {mend}")
+        options.check(fence.role, fence.options, fence.line, self.problems)
+        if fence.role in fences:
+            self.problems.add(fence.line, f"this exercise already has a `{fence.role}`. Keep one.")
+        elif fence.role == "mistake" and not fence.options.get("says"):
+            self.problems.add(fence.line, 'a mistake needs its message. Add says="..." to the fence.')
+        elif fence.role in ("mistake", "wrong"):
+            item.mistakes.append(_code(fence))
+        else:
+            fences[fence.role] = _code(fence)
+
+    def _part(self, item: Item, part: Block) -> None:
+        options.check(part.name, part.options, part.line, self.problems, part.option_lines)
+        for stray in (piece for piece in part.content if isinstance(piece, Fence) and piece.role):
+            self.problems.add(stray.line, f"a `{part.name}` cannot hold a `{stray.role}` fence. Move it out.")
+        text = prose(part.content)
+        if item.kind not in (("walk",) if part.name == "step" else EXERCISES):
+            self.problems.add(part.line, f"a `{item.kind}` cannot hold a `{part.name}`. Make it part of the prompt.")
+        elif part.name == "hint":
+            item.hints.append(text)
+        elif part.name == "explain" and item.explanation:
+            self.problems.add(part.line, "an exercise has one `explain`. Join them.")
+        elif part.name == "explain":
+            item.explanation = text
+        elif "line" not in part.options:
+            self.problems.add(part.line, "this step has no line. Write `line: 1`, indented, on the very next line.")
+        else:
+            line, _, visit = part.options["line"].partition("#")
+            shown = names(part.options.get("show", ""))
+            item.steps.append(Step(part.line, part.title, int(line), int(visit or 1), shown, text))

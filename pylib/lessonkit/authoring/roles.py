@@ -1,0 +1,56 @@
+"""The first line of a fence: `python run id="scores" slow` is a language, a role and options."""
+
+import re
+from collections.abc import Callable
+
+from lessonkit.authoring.problems import nearest, suggestion
+
+ROLES = {
+    "python": ("setup", "run", "starter", "solution", "check", "mistake"),
+    "text": ("expect", "wrong"),
+    "javascript": ("run",),
+}
+_ALIASES = {"py": "python", "js": "javascript", "txt": "text"}
+_LISTING_OPTIONS = ("linenums", "title", "hl_lines")
+_WORD = re.compile(r"[\w-]++(?!\s*=)")
+_SETTING = re.compile(r"""\s*+([\w-]++)(?:\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s"'“”„‘’]++)))?(?=\s|$)""")
+Refuse = Callable[[str], None]
+
+
+def read(language: str, rest: str, refuse: Refuse) -> tuple[str, str, dict[str, str]]:
+    """The role is empty for an ordinary listing. A misspelt one is refused, but read as it was meant."""
+    word = found[0] if (found := _WORD.match(rest)) else ""
+    role = word
+    if word not in ROLES.get(language, ()):
+        language, role = _meant(language, word, rest, refuse)
+    return language, role, _options(rest[len(word) :], refuse) if role else {}
+
+
+def _meant(language: str, word: str, rest: str, refuse: Refuse) -> tuple[str, str]:
+    if languages := [name for name, roles in ROLES.items() if word in roles]:
+        like = _ALIASES.get(language.lower()) or nearest(language, ROLES, 0.7)
+        if like or language in ("output", "console"):
+            meant = like if like and like in languages else languages[0]
+            refuse(f"a `{word}` fence cannot be `{language}`. Write `{meant} {word}`.")
+            return meant, word
+    elif word and language in ROLES and word not in _LISTING_OPTIONS:
+        role = nearest(word, ROLES[language])
+        if role or language == "python":
+            refuse(f"unknown role `{word}`. {suggestion(word, ROLES[language])}")
+        return language, role or ""
+    elif language == "python" and re.search(r"\bneeds=|\s(run|setup)$", rest):
+        refuse("the role must come first. Write `python run` and then the options.")
+    return language, ""
+
+
+def _options(text: str, refuse: Refuse) -> dict[str, str]:
+    options: dict[str, str] = {}
+    position = 0
+    while setting := _SETTING.match(text, position):
+        if setting[1] in options:
+            refuse(f"`{setting[1]}` is given twice. Keep one, with commas between its values.")
+        options[setting[1]] = setting[2] or setting[3] or setting[4] or ""
+        position = setting.end()
+    if unread := text[position:].strip():
+        refuse(f'cannot read `{unread}`. Write options as name="value", in straight quotes, with spaces between.')
+    return options

@@ -1,0 +1,226 @@
+"""Finds the lesson's fences and blocks in a page, with their line numbers. All else is left to Markdown.
+
+The syntax is that of pymdownx.superfences and pymdownx.blocks. They are not used to read it, because they know no
+line numbers and turn mistakes into paragraphs.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lessonkit.authoring import roles
+from lessonkit.authoring.problems import Problems, nearest, suggestion
+
+EXERCISES = ("predict", "fill", "bug", "code", "quiz")
+WIDGETS = (*EXERCISES, "walk", "pad", "form", "shelf")
+PARTS = ("hint", "explain", "step")
+MAX_INDENT = 80  # twenty levels of tabs, notes and lists
+MAX_CODE_CHARACTERS = 100_000
+TOO_LONG = f"a fence holds at most {MAX_CODE_CHARACTERS:,} characters. Move the rest to a module or a data file."
+
+_BLANKS = "\t\u00a0\u2007\u2009\u202f\u3000"
+_BLANK = re.compile(f"[{_BLANKS}]")
+_INDENT = re.compile(f"[ >{_BLANKS}]*")
+_FENCE = re.compile(r"(?P<indent>[ >]*+)(?P<marks>`{3,}+|~{3,}+) *+(?P<language>[\w+#.-]*+)(?P<rest>.*)")
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
+_OPENER = re.compile(r"(?P<indent>[ >]*+)(?P<marks>/{3,}+) *+(?P<name>[\w-]+) *(?P<bar>\|?) *(?P<title>.*)")
+_GARBLED_OPENER = re.compile(rf"[/\\] ?({'|'.join(WIDGETS)})(?: \||$)")
+_OPTION = re.compile(r" *+([\w-]++) *+:(.*)")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+@dataclass
+class Fence:
+    line: int
+    end: int
+    indent: str
+    language: str
+    role: str  # empty for an ordinary listing
+    options: dict[str, str]  # a flag has the value ""
+    code: str
+    lines: list[Line]
+    blank_lines: int = 0  # how many were dropped above the code
+
+
+@dataclass
+class Block:
+    line: int
+    indent: str
+    marks: str
+    name: str
+    title: str
+    end: int = 0
+    options: dict[str, str] = field(default_factory=dict)
+    option_lines: dict[str, int] = field(default_factory=dict)
+    content: list["Line | Fence | Block"] = field(default_factory=list)
+
+
+Piece = Line | Fence | Block
+
+
+def is_lesson(piece: Piece) -> bool:
+    return isinstance(piece, Block) or (isinstance(piece, Fence) and bool(piece.role))
+
+
+def split_lines(text: str) -> list[str]:
+    return re.split(r"\r\n?|\n", text)
+
+
+def _indented_with_spaces(text: str) -> str:
+    """Further along the line, a tab or a no-break space may be meant: in a string, say."""
+    return _INDENT.sub(lambda indent: _BLANK.sub(" ", indent[0].expandtabs(4)), text, count=1)
+
+
+def _dedented(text: str, indent: str) -> str:
+    return text[len(indent) :] if text.startswith(indent) else text.lstrip(" >" if ">" in indent else " ")
+
+
+def _fence_opening(text: str) -> re.Match[str] | None:
+    """Backticks further along make it a code span, unless they are in an option's quotes."""
+    opening = _FENCE.match(text)
+    return opening if opening and "`" not in _QUOTED.sub("", opening["rest"]) else None
+
+
+class Scanner:
+    def __init__(self, lines: list[str], foreign_blocks: Collection[str], problems: Problems) -> None:
+        self.lines = [_indented_with_spaces(line) if _BLANK.search(line) else line for line in lines]
+        self.marked = [_BLANK.sub(" ", line).rstrip() for line in self.lines]  # for finding the syntax
+        self.foreign_blocks, self.problems = foreign_blocks, problems
+        self.at = 0
+        self._never_closed: set[str] = set()  # what has been sought to the page's end is not sought again
+
+    def page(self) -> list[Piece]:
+        pieces: list[Piece] = []
+        while self.at < len(self.lines):
+            piece = self._comment("") or self._fence("") or self._block(None) or self._line("")
+            if not isinstance(piece, Line) and is_lesson(piece) and len(piece.indent) > MAX_INDENT:
+                self.problems.add(piece.line, f"this is indented by more than {MAX_INDENT} columns. Nest it less.")
+            pieces.append(piece)
+        return pieces
+
+    def _line(self, indent: str) -> Line:
+        self.at += 1
+        return Line(self.at - 1, _dedented(self.lines[self.at - 1], indent))
+
+    def _comment(self, indent: str) -> Fence | None:
+        """What is commented out is no part of the lesson. It passes through like a listing."""
+        start = self.at
+        if not self.marked[start].lstrip().startswith("<!--") or "<!--" in self._never_closed:
+            return None
+        end = next((n for n in range(start, len(self.lines)) if "-->" in self.lines[n]), None)
+        if end is None:
+            self._never_closed.add("<!--")
+        if end is None or end == start:
+            return None
+        return Fence(start, end, "", "", "", {}, "", [self._line(indent) for _ in range(start, end + 1)])
+
+    def _fence(self, outer_indent: str) -> Fence | None:
+        start, opening = self.at, _fence_opening(self.marked[self.at])
+        if not opening:
+            return None
+        indent, marks = opening["indent"], opening["marks"]
+        written = self.lines[start][opening.start("rest") :].strip()
+        language, role, options = roles.read(opening["language"], written, lambda why: self.problems.add(start, why))
+        if not role and indent + marks in self._never_closed:
+            return None
+        end, closed = self._end_of_fence(indent, marks, bool(role))
+        if not closed and not role:
+            self._never_closed.add(indent + marks)
+            return None
+        if not closed:
+            self.problems.add(start, f"this fence is never closed. End it with {marks} on a line of its own.")
+        code = "\n".join(_dedented(text, indent).rstrip() for text in self.lines[start + 1 : end]).rstrip("\n")
+        if role and len(code) > MAX_CODE_CHARACTERS:
+            self.problems.add(start, TOO_LONG)
+        lines = [self._line(outer_indent) for _ in range(start, end + 1)]
+        blank_lines = len(code) - len(code.lstrip("\n"))
+        return Fence(start, end, indent, language, role, options, code[blank_lines:], lines, blank_lines)
+
+    def _end_of_fence(self, indent: str, marks: str, is_ours: bool) -> tuple[int, bool]:
+        """Its last line, and whether that closes it. One of ours ends, unclosed, where the next fence begins."""
+        for number in range(self.at + 1, len(self.lines)):
+            other = _FENCE.match(self.marked[number]) if marks in self.marked[number] else None
+            if not other or not other["marks"].startswith(marks) or len(other["indent"]) > len(indent) + 3:
+                continue
+            if not other["language"] and not other["rest"]:
+                return number, True
+            if is_ours and other["language"]:
+                return number - 1, False
+        return len(self.lines) - 1, False
+
+    def _has_id(self) -> bool:
+        return self.at + 1 < len(self.lines) and bool(re.match(r"[ >]*+id *:", self.marked[self.at + 1]))
+
+    def _is_ours(self, opening: re.Match[str], parent: Block | None) -> bool:
+        name, allowed = opening["name"], PARTS if parent else WIDGETS
+        has_id = self._has_id()
+        if name in self.foreign_blocks and not (name in allowed and (parent or has_id)):
+            return False
+        if name in allowed and (opening["bar"] or not opening["title"]):
+            return True
+        if name in allowed and (parent or has_id):
+            self.problems.add(self.at, f"put a bar before the title: `{opening['marks']} {name} | {opening['title']}`.")
+            return True
+        if name in PARTS and (opening["bar"] or not opening["title"]):
+            self.problems.add(self.at, f"a `{name}` belongs inside an exercise or walk. Move it above the last `///`.")
+        elif has_id or ((opening["bar"] or not opening["title"]) and (parent or nearest(name, allowed))):
+            self.problems.add(self.at, f"unknown kind `{name}`. {suggestion(name, allowed)}")
+            self._read_block(opening, parent)  # so that its fences are not reported as strays too
+            self.at -= 1
+        return False
+
+    def _block(self, parent: Block | None) -> Block | None:
+        opening = _OPENER.match(self.marked[self.at])
+        if not opening and self._has_id() and (garbled := _GARBLED_OPENER.search(self.marked[self.at])):
+            mend = f"Begin the line with `/// {garbled[1]}`, and put nothing, visible or not, before that."
+            self.problems.add(self.at, f"this does not open a block. {mend}")
+        return self._read_block(opening, parent) if opening and self._is_ours(opening, parent) else None
+
+    def _read_block(self, opening: re.Match[str], parent: Block | None) -> Block:
+        title = self.lines[self.at][opening.start("title") :].strip()
+        block = Block(self.at, opening["indent"], opening["marks"], opening["name"], title)
+        self.at += 1
+        self._read_options(block)
+        foreign: list[str] = []
+        while self.at < len(self.lines):
+            text, inner = self.marked[self.at].lstrip(" >"), _OPENER.match(self.marked[self.at])
+            if foreign and text == foreign[-1]:
+                foreign.pop()
+            elif text == block.marks:
+                block.end = self.at
+                self.at += 1
+                return block
+            elif (parent and text == parent.marks) or (inner and inner["name"] in WIDGETS + (PARTS if parent else ())):
+                break
+            elif inner and inner["name"] in self.foreign_blocks and inner["name"] not in PARTS:
+                foreign.append(inner["marks"])
+            part = self._comment(block.indent) or self._fence(block.indent) or (None if parent else self._block(block))
+            block.content.append(part or self._line(block.indent))
+        self.problems.add(
+            block.line, f"this `{block.name}` is never closed. End it with {block.marks} on a line of its own."
+        )
+        block.end = self.at - 1
+        return block
+
+    def _read_options(self, block: Block) -> None:
+        while self.at < len(self.lines):
+            text = _dedented(self.marked[self.at], block.indent)
+            option = _OPTION.match(text)
+            if option and (text.startswith(" ") or option[1] in ("id", "needs", "timeout", "line", "show")):
+                name, value = option[1], option[2].partition(" #")[0].strip()
+                if name in block.options:
+                    self.problems.add(self.at, f"`{name}` is given twice. Keep one, with commas between its values.")
+                block.options[name] = value[1:-1] if _QUOTED.fullmatch(value) else value
+                block.option_lines[name] = self.at
+            elif block.options and text.startswith(" ") and text.lstrip().startswith("- "):  # a YAML list
+                block.options[next(reversed(block.options))] += f",{text.lstrip()[2:]}"
+            elif text.startswith("    ") and block.name in WIDGETS:
+                self.problems.add(self.at, f"cannot read the option `{text.strip()}`. Write it as `name: value`.")
+            else:
+                return
+            self.at += 1

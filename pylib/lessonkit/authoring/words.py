@@ -1,0 +1,86 @@
+"""A translation's `words:`, which translate the strings and comments in the original's code."""
+
+import re
+from functools import lru_cache
+
+import yaml
+
+from lessonkit.authoring.model import Code, Item
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+# Each match ends before its closing quotes or takes them if they are there, so none fails late and starts again.
+_STRING_OR_COMMENT = re.compile(
+    r"""(?P<long>\"{3}|'{3})(?P<lines>(?:\\.|(?!(?P=long)).)*+)(?P=long)?"""
+    r"""|(?P<quote>["'])(?P<string>(?:\\.|(?!(?P=quote))[^\n])*+)(?P=quote)?"""
+    r"""|\# *(?P<comment>[^\n]*)""",
+    re.DOTALL,
+)
+
+
+@lru_cache(maxsize=64)
+def _composed(front_matter: str) -> yaml.Node | None:
+    """As nodes, since they know their lines and `no` stays a word."""
+    top: yaml.Node | None = yaml.compose(front_matter, yaml.SafeLoader)
+    return top
+
+
+class Words:
+    """`faults` has lines of the saved file, each with a message."""
+
+    def __init__(self, saved: str) -> None:
+        self.faults: list[tuple[int, str]] = []
+        self._words: dict[str, str] = {}
+        self._unused: dict[str, int] = {}
+        front_matter = _FRONT_MATTER.match(saved)
+        try:
+            top = _composed(front_matter[1]) if front_matter else None
+        except (yaml.YAMLError, RecursionError) as error:
+            mark = getattr(error, "problem_mark", None)
+            message = 'the front matter is not YAML. Put both sides in quotes: "text": "translation".'
+            self.faults.append((mark.line + 2 if mark else 1, message))
+            return
+        for name, listed in top.value if isinstance(top, yaml.MappingNode) else ():
+            if name.value == "words":
+                for pair in listed.value if isinstance(listed, yaml.MappingNode) else [(name, None)]:
+                    self._learn(*pair)
+
+    def _learn(self, text: yaml.Node, translated: yaml.Node | None) -> None:
+        line = text.start_mark.line + 2
+        if isinstance(text, yaml.ScalarNode) and isinstance(translated, yaml.ScalarNode) and translated.value:
+            self._words[text.value], self._unused[text.value] = translated.value.replace("\n", " "), line
+        else:
+            self.faults.append((line, 'write each of the `words` on a line of its own, as "text": "translation".'))
+
+    def swap_in(self, items: list[Item]) -> None:
+        for item in items:
+            swap = self._in_output if item.kind == "predict" else self._in_code
+            item.code, item.mistakes = self._in_code(item.code), [swap(mistake) for mistake in item.mistakes]
+            item.solution, item.check = (code and self._in_code(code) for code in (item.solution, item.check))
+        for text, line in self._unused.items():
+            mend = "Give the whole string or comment, as the original has it now, or remove this line."
+            self.faults.append((line, f"{text!r} is no string or comment in the code. {mend}"))
+
+    def _translated(self, text: str, quote: str = "") -> str:
+        if text not in self._words:
+            return text
+        self._unused.pop(text, None)
+        translated = self._words[text]
+        return re.sub(rf"(?<!\\){quote}", rf"\\{quote}", translated) if quote else translated
+
+    def _in_code(self, code: Code) -> Code:
+        def swap(found: re.Match[str]) -> str:
+            if found["long"]:  # a docstring goes line by line
+                part, lines = "lines", found["lines"].split("\n")
+                new = "\n".join(line.replace(line.strip(), self._translated(line.strip()), 1) for line in lines)
+            else:
+                part = "string" if found["quote"] else "comment"
+                new = self._translated(found[part], found["quote"] or "")
+            return code.text[found.start() : found.start(part)] + new + code.text[found.end(part) : found.end()]
+
+        return code._replace(text=_STRING_OR_COMMENT.sub(swap, code.text))
+
+    def _in_output(self, distractor: Code) -> Code:
+        """A distractor must speak the language of the real output, or it would stand out."""
+        texts = "|".join(map(re.escape, sorted(self._words, key=len, reverse=True)))
+        swapped = re.sub(rf"(?<!\w)(?:{texts})(?!\w)", lambda found: self._words.get(found[0], ""), distractor.text)
+        return distractor._replace(text=swapped)

@@ -1,0 +1,152 @@
+"""What a built site gets besides its lessons' HTML: the engine's files, and each page's settings for the scripts."""
+
+import ast
+import json
+import posixpath
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from html import escape
+from pathlib import Path
+
+from lessonkit.authoring.extension import Lesson
+from lessonkit.authoring.syntax import EXERCISES
+from lessonkit.runner.markup import to_html
+from lessonkit.runner.protocol import node
+from lessonkit.toolchain import cache, licences, packs, web
+from lessonkit.toolchain.course import Course
+
+ASSETS = "assets/lessonkit"
+SERVICE_WORKER = "lessonkit-offline.js"  # it serves only what is below its own folder, so it lives at the top
+COURSE_FILE = f"{ASSETS}/course.json"
+_FIRST_SCRIPT = "".join(
+    line.partition("//")[0].strip() for line in (web.SOURCE / "first.js").read_text("utf-8").split("\n")
+)
+
+
+@dataclass
+class SitePage:
+    key: str  # what progress is saved under: the original's file name, without .md
+    url: str
+    lesson: Lesson
+    title: str = ""
+    progress: bool = True  # false for a page whose exercises are only examples
+    opened: set[str] = field(default_factory=set)  # the course files that its code touched at build time
+
+    @property
+    def exercises(self) -> list[str]:
+        return [item.id for item in self.lesson.items if item.kind in EXERCISES]
+
+
+@lru_cache(maxsize=4096)
+def _imports(code: str) -> list[str]:
+    found = ["numpy.random"] if "np.random" in code else []
+    with suppress(SyntaxError):
+        for statement in ast.parse(code).body if "import" in code else []:
+            if isinstance(statement, ast.Import):
+                found += [alias.name for alias in statement.names]
+            elif isinstance(statement, ast.ImportFrom):  # each name may be a submodule
+                found += [f"{statement.module}.{alias.name}" for alias in statement.names]
+    return found
+
+
+def _relative(target: str, page_url: str) -> str:
+    path = posixpath.relpath("/" + target, "/" + posixpath.dirname(page_url))
+    return path + "/" if target.endswith("/") or not target else path
+
+
+class Site:
+    def __init__(self, course: Course) -> None:
+        self.name = ""  # by which an exported file is known to belong to this course
+        self.course = course
+        self.pages: dict[str, SitePage] = {}
+        self._bundle = web.for_browser()
+        self._scripts = f"{ASSETS}/{self._bundle.name}"
+        self._build = cache.digest(self._bundle.name, course.launch["manifest"])
+        main = (self._bundle / "main.js").read_text("utf-8")
+        self._imported_by_main = sorted(set(re.findall(r'(?:from|import)\s*"\./([\w.-]+)"', main)))
+
+    def files(self) -> dict[str, Path]:
+        """By their place in the site."""
+        files = {f"{ASSETS}/{name}": packs.assets() / name for name in self.course.assets()}
+        files |= {f"{self._scripts}/{path.name}": path for path in sorted(self._bundle.iterdir())}
+        files["licences.txt"] = licences.file()
+        files[SERVICE_WORKER] = files.pop(f"{self._scripts}/service-worker.js")
+        return files
+
+    def head(self, page: SitePage) -> str:
+        lesson = page.lesson
+        runs = any(item.kind not in ("quiz", "walk") for item in lesson.items)
+        warm = [name for item in lesson.items if item.language == "python" for name in _imports(item.code.text)]
+        data = [pack for pack in self.course.packs if pack not in self.course.code_packs]
+        settings = {
+            "build": self._build,
+            "top": _relative("", page.url),
+            "lang": lesson.lang,
+            "lesson": page.key,
+            "python": self.course.launch,
+            "warm": list(dict.fromkeys([*warm, "lessonkit.runner.grade", "lessonkit.runner.errors"])) if runs else None,
+            "data": [name for pack in data if pack["files"][0][0] in page.opened for name, _ in pack["chunks"]],
+            "words": {key[5:]: text for key, text in lesson.catalogue.items() if key.startswith("page.")},
+        }
+        scripts = escape(_relative(self._scripts, page.url))
+        content = escape(json.dumps(settings, ensure_ascii=False), quote=False).replace("'", "&#39;")
+        # The script is async, so that Python starts while the rest of the page is still being read.
+        return (
+            f"<meta name=\"lessonkit\" content='{content}'>"
+            f'<script data-scripts="{scripts}/">{_FIRST_SCRIPT}</script>'
+            f'<script type="module" async src="{scripts}/main.js"></script>'
+        ) + "".join(f'<link rel="modulepreload" href="{scripts}/{name}">' for name in self._imported_by_main)
+
+    @property
+    def stylesheet(self) -> str:
+        return f"{self._scripts}/lesson.css"
+
+    def preface(self, page: SitePage) -> str:
+        """What goes above a page's content. Problems get that far only under `mkdocs serve`."""
+        lesson = page.lesson
+        problems = [node("pre", "", str(problem)) for problem in lesson.problems]
+        report = to_html(node("div", "lesson-problems", *problems, role="alert")) if problems else ""
+        too_old = node("p", "lesson-too-old", lesson.catalogue["page.too_old"], data_search_exclude="")
+        return report + (to_html(too_old) if lesson.items else "") + self._language_switcher(page)
+
+    def _language_switcher(self, page: SitePage) -> str:
+        versions = sorted((other for other in self.pages.values() if other.key == page.key), key=lambda p: len(p.url))
+        if len(versions) < 2:
+            return ""
+        links = []
+        for other in versions:
+            lang, name = other.lesson.lang, other.lesson.catalogue["page.language"]
+            # A target makes Material load the page whole, with its header in the new language.
+            link = node("a", "", name, href=_relative(other.url, page.url), lang=lang, hreflang=lang, target="_self")
+            link[1] |= {"aria-current": "page"} if other is page else {}
+            links.append(link)
+        label = page.lesson.catalogue["page.languages"]
+        return to_html(node("nav", "lesson-languages", *links, aria_label=label, data_search_exclude=""))
+
+    def write_course_file(self, site_dir: Path, order: Iterable[str]) -> None:
+        """The pages in reading order with their exercises, and every file that saving for offline use must fetch."""
+        pages = [self.pages[name] for name in dict.fromkeys([*order, *self.pages]) if name in self.pages]
+        sizes = {
+            path.relative_to(site_dir).as_posix(): path.stat().st_size
+            for path in sorted(site_dir.rglob("*"))
+            if path.is_file() and not path.name.endswith((".map", ".xml.gz")) and not path.name.startswith(".")
+        }
+        data = set(self.course.assets()) - set(self.course.assets(with_data=False))
+        lazy = {name for pack in self.course.packs if not pack["eager"] for name, _ in pack["chunks"]}
+        course = {
+            "name": self.name,
+            "build": self._build,
+            "edition": cache.digest_files(site_dir / name for name in sizes if not name.startswith(ASSETS)),
+            "pages": [
+                {"lesson": p.key, "lang": p.lesson.lang, "url": p.url, "title": p.title}
+                | {"exercises": p.exercises, "progress": p.progress}
+                for p in pages
+            ],
+            "start": [name for name in self.files() if name.rpartition("/")[2] not in lazy],
+            "runtime": [name for name in self.files() if name.rpartition("/")[2] not in data],
+            "files": {name: size for name, size in sizes.items() if "/lunr/" not in name or "/min/" in name},
+        }
+        (site_dir / COURSE_FILE).write_text(json.dumps(course, ensure_ascii=False), encoding="utf-8")

@@ -1,0 +1,77 @@
+"""Spares Material the work that takes most of a rebuild: compiling its templates, and indexing unchanged pages."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.pages import Page
+
+from lessonkit.authoring.elements import thinned
+from lessonkit.toolchain import cache
+from lessonkit.toolchain.memo import remembered
+
+
+def language_for(lang: str, config: MkDocsConfig) -> str | None:
+    """Material has its own text in many languages, but not in all."""
+    for name in (lang, lang.partition("-")[0]):
+        if any(Path(folder, f"partials/languages/{name}.html").exists() for folder in config.theme.dirs):
+            return name
+    return None
+
+
+def keep_compiled_templates(env: jinja2.Environment) -> None:
+    """Jinja compares a template's source with what it compiled, but not its own settings."""
+    settings = [(name, value) for name, value in vars(env).items() if isinstance(value, str | bool)]
+    name = cache.digest(jinja2.__version__, repr([settings, sorted(env.extensions), sorted(env.filters)]))
+    env.bytecode_cache = jinja2.FileSystemBytecodeCache(str(cache.folder(f"templates-{name}", lambda _: None)))
+
+
+class _WithoutIcons(jinja2.FileSystemLoader):
+    """MkDocs lists the theme's files only to drop the hidden ones, and Material has 14,000 icons among those."""
+
+    def list_templates(self) -> list[str]:
+        names = set()
+        for top in self.searchpath:
+            for folder, folders, files in os.walk(top):
+                folders[:] = [name for name in folders if folder != top or name != ".icons"]
+                below = Path(folder).relative_to(top)
+                names |= {(below / name).as_posix() for name in files}
+        return sorted(names)
+
+
+def quicken_templates(config: MkDocsConfig) -> None:
+    plain = config.theme.get_env
+
+    def get_env() -> jinja2.Environment:
+        env = plain()
+        if type(env.loader) is jinja2.FileSystemLoader:
+            env.loader = _WithoutIcons(env.loader.searchpath)
+        keep_compiled_templates(env)
+        return env
+
+    vars(config.theme)["get_env"] = get_env
+
+
+def quicken_search(config: MkDocsConfig) -> None:
+    index = getattr(config.plugins.get("material/search"), "search_index", None)
+    if not index or "add_entry_from_context" in vars(index) or "jieba" in sys.modules:  # that reads dictionaries
+        return
+    add = index.add_entry_from_context
+
+    def entries_of(page: Page) -> list[Any]:
+        content, others = page.content or "", index.entries
+        page.content = thinned(content)
+        index.entries = entries = list[Any]()
+        add(page)
+        page.content, index.entries = content, others
+        return entries
+
+    def add_page(page: Page) -> None:
+        inputs = repr([page.title, page.meta]) + (page.content or "")
+        entries = remembered(f"index {config.docs_dir} {page.url}", inputs, lambda: entries_of(page))
+        index.entries += map(dict, entries)
+
+    index.add_entry_from_context = add_page

@@ -1,0 +1,149 @@
+"""One or two plain sentences about the mistakes that beginners make with Python and numpy."""
+
+import ast
+import builtins
+import difflib
+import os
+import re
+import sys
+import unicodedata
+from types import NoneType
+
+import numpy as np
+
+from lessonkit.runner.pictures.shapes import shapes_side_by_side
+from lessonkit.runner.prose import sentence
+from lessonkit.runner.protocol import Node, node
+from lessonkit.runner.scene import Scene
+from lessonkit.runner.words import say
+
+# The first pattern found in "ErrorType: message" picks the advice; its named groups fill the advice's gaps.
+RULES = [
+    (r"^SystemExit", "exit"),
+    (r"^\w*MemoryError|array is too big|Maximum allowed (size|dimension)", "memory"),
+    (r"^RecursionError", "recursion"),
+    (r"^TabError", "tabs"),
+    (r"^IndentationError: expected an indented", "indent_missing"),
+    (r"^IndentationError", "indent"),
+    (r"^SyntaxError: expected ':'", "colon"),
+    (r"^SyntaxError: .*(never closed|unmatched|does not match opening)", "bracket"),
+    (r"^SyntaxError: unterminated", "quote"),
+    (r"^SyntaxError: .*'=='", "equals"),
+    (r"^SyntaxError: .*forgot a comma", "comma"),
+    (r"^SyntaxError: Missing parentheses in call to 'print'", "print"),
+    (r"^SyntaxError: 'return' outside", "return_outside"),
+    (r"^SyntaxError", "syntax"),
+    (r"^NameError: name '(?P<name>np)'", "import_numpy"),
+    (r"^NameError: name '(?P<name>\w+)'", "unknown_name"),
+    (r"^UnboundLocalError: .*'(?P<name>\w+)'", "unbound"),
+    (r"NoneType", "none"),
+    (r"'ellipsis'", "ellipsis"),
+    (r"truth value of an (empty )?array", "truth"),
+    (r"AxisError: .*axis (?P<axis>-?\d+) is out of bounds for array of dimension (?P<count>\d+)", "axis"),
+    (r"index (?P<index>-?\d+) is out of bounds for axis (?P<axis>\d+) with size (?P<size>\d+)", "index"),
+    (r"^IndexError: (list|tuple|string) index out of range", "list_index"),
+    (r"too many indices .* array is (?P<count>\d+)-dimensional", "too_many_indices"),
+    (r"only integers, slices|indices must be .*not (numpy\.)?float|float\d*' object cannot be interp", "float_index"),
+    (r"cannot reshape array of size (?P<size>\d+) into shape (?P<shape>\(.*\))", "reshape"),
+    (r"inhomogeneous shape", "ragged"),
+    (r"Cannot cast ufunc .* to dtype\('u?int", "integer_array"),
+    (r"Python int too large|out of bounds for int32", "int32"),
+    (r"Cannot interpret '\d+' as a data type", "shape_tuple"),
+    (r"'list' object has no attribute|unsupported operand .*'list'|multiply sequence by non-int", "list"),
+    (r"list indices must be integers or slices, not tuple", "list"),
+    (r"'(numpy\.ndarray|tuple|list|int|float)' object is not callable", "not_callable"),
+    (r"'(builtin_function_or_method|function|method)'", "not_called"),
+    (r"can be converted to Python scalars|unsupported format string passed to numpy.ndarray", "not_scalar"),
+    (r"can only concatenate str|unsupported operand .*'str'", "text_and_number"),
+    (r"^TypeError: (?P<name>[\w.]+)\(\) (missing \d+ required|takes .* given)", "arguments"),
+    (r"values to unpack", "unpack"),
+    (r"^ZeroDivisionError", "zero"),
+    (r"^KeyError", "key"),
+]
+
+
+def about_nan(cells: list[str]) -> Node:
+    """The first of these cells that calls exp or log is the likely source."""
+    calls = next((found for code in cells if (found := re.findall(r"\b(exp|log)\(", code))), [])
+    keys = [key for name, key in (("exp", "overflow"), ("log", "log")) if name in calls] or ["nan"]
+    return node("div", "lesson-advice", *(sentence(say(f"advice.{key}")) for key in keys))
+
+
+def about_error(error: BaseException, message: str) -> Node | None:
+    summary = f"{type(error).__name__}: {message}"
+    scene = Scene(error)
+    special = _pasted(error, summary, scene) or _misspelled(error, scene) or _missing_module(error)
+    parts = special or _shapes(summary, scene) or _by_rule(summary)
+    return node("div", "lesson-advice", *parts) if parts else None
+
+
+def _by_rule(summary: str) -> list[Node]:
+    for pattern, key in RULES:
+        if found := re.search(pattern, summary):
+            return [sentence(say(f"advice.{key}", **found.groupdict()))]
+    return []
+
+
+def _pasted(error: BaseException, summary: str, scene: Scene) -> list[Node]:
+    if not isinstance(error, SyntaxError):
+        return []
+    if scene.line.lstrip().startswith(">>>"):
+        return [sentence(say("advice.prompt"))]
+    if found := re.search(r"invalid .*character .*U\+(\w{4,6})", summary):
+        character = chr(int(found[1], 16))
+        key = "curly_quote" if character in "“”„‘’‚«»" else "character" if character.isprintable() else "invisible"
+        name = f"U+{found[1]} {unicodedata.name(character, '')}".strip()
+        return [sentence(say(f"advice.{key}", character=character, name=name))]
+    return []
+
+
+def _misspelled(error: BaseException, scene: Scene) -> list[Node]:
+    if isinstance(error, AttributeError) and not isinstance(error.obj, list | NoneType):
+        known = dir(error.obj)
+    elif isinstance(error, NameError) and error.name != "np":
+        known = [*scene.names, *vars(builtins)]
+    else:
+        return []
+    name = error.name or ""
+    alike = [other for other in known if other != name and not other.startswith("_")]
+    swapped = [other for other in alike if sorted(other.lower()) == sorted(name.lower())]
+    meant = swapped or difflib.get_close_matches(name, alike, 1, 0.75)
+    return [sentence(say("advice.misspelled", name=name, meant=meant[0]))] if meant else []
+
+
+def _missing_module(error: BaseException) -> list[Node]:
+    if not isinstance(error, ModuleNotFoundError) or not error.name or "." in error.name:
+        return []
+    folders = [path for path in sys.path if path.endswith(("site-packages", "modules")) and os.path.isdir(path)]
+    names = {name.removesuffix(".py") for folder in folders for name in os.listdir(folder)}
+    available = ", ".join(f"`{name}`" for name in sorted(names) if name.isidentifier() and name[0] != "_")
+    return [sentence(say("advice.module", name=error.name, available=available))]
+
+
+def _shapes(summary: str, scene: Scene) -> list[Node]:
+    multiplying = re.search(r"matmul: Input operand|not aligned", summary)
+    if not multiplying and "broadcast" not in summary:
+        return []
+    shapes = [tuple(map(int, re.findall(r"\d+", text))) for text in re.findall(r"\([\d, ]*\)", summary)][:2]
+    if "matmul" in summary:  # this message alone does not state the shapes
+        operands = scene.operands()
+        if not all(isinstance(operand, np.ndarray | np.generic | int | float) for operand in operands):
+            return [sentence(say("advice.matmul_rule"))]
+        shapes = [np.shape(operand) for operand in operands]
+    if len(shapes) < 2:
+        return []
+    left, right = shapes
+    starred = isinstance(scene.expression, ast.BinOp) and isinstance(scene.expression.op, ast.Mult)
+    if multiplying:
+        key = "matmul_transpose" if _multiply(left, right[::-1]) or _multiply(left[::-1], right) else "matmul"
+    elif starred and _multiply(left, right):
+        key = "star_for_at"
+    elif len(left) == len(right) + 1 and left[:-1] == right:
+        key = "keepdims"
+    else:
+        key = "broadcast"
+    return [sentence(say(f"advice.{key}", left=left, right=right)), shapes_side_by_side(left, right)]
+
+
+def _multiply(left: tuple[int, ...], right: tuple[int, ...]) -> bool:
+    return bool(left and right) and left[-1] == right[max(0, len(right) - 2)]

@@ -1,0 +1,91 @@
+"""Undoes what a run did to the interpreter, so that the same code gives the same output in any click order."""
+
+import builtins
+import gc
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from types import ModuleType
+from typing import Any
+
+_machinery: Any = sys.modules["_frozen_importlib"]
+
+
+class Isolation:
+    """Remembers each library module as it was just after its import, and puts it back that way.
+
+    Modules from `disposable` folders (the course's, the learner's) are imported afresh instead, which also undoes
+    changes made inside their arrays and classes.
+    """
+
+    def __init__(self, disposable: tuple[str, ...]) -> None:
+        self._disposable = disposable
+        self._pristine: dict[str, tuple[ModuleType, dict[str, Any]]] = {}
+        self._lists: list[tuple[Any, Any]] = [(items, items.copy()) for items in (sys.path, sys.meta_path, sys.argv)]
+        self._environment = dict(os.environ)
+        self._recursion_limit = sys.getrecursionlimit()
+        self._find_and_load = _machinery._find_and_load
+        self._depth = 0
+        self.after_import: Callable[[list[str]], None] = lambda names: None
+        # The one function that every first import of a module goes through, whoever asks and however.
+        _machinery._find_and_load = self._import
+        self._remember_new_modules()
+
+    def close(self) -> None:
+        _machinery._find_and_load = self._find_and_load
+
+    def _import(self, *arguments: Any) -> Any:
+        self._depth += 1
+        try:
+            return self._find_and_load(*arguments)
+        finally:
+            self._depth -= 1
+            if not self._depth:
+                self.after_import(self._remember_new_modules())
+
+    def _remember_new_modules(self) -> list[str]:
+        names = [name for name in sys.modules if name not in self._pristine and not self._is_disposable(name)]
+        for name in names:
+            module = sys.modules[name]
+            self._pristine[name] = module, dict(vars(module))
+        for name in names:  # importing a.b also gives a the attribute b
+            parent, _, child = name.rpartition(".")
+            if parent in self._pristine and vars(self._pristine[parent][0]).get(child) is sys.modules[name]:
+                self._pristine[parent][1][child] = sys.modules[name]
+        return names
+
+    def _is_disposable(self, name: str) -> bool:
+        module = sys.modules[name]
+        # logging keeps its state inside objects, among it the stream of the run that first used it.
+        if name.partition(".")[0] in ("__main__", "logging") or not isinstance(module, ModuleType):
+            return True
+        origin = vars(module).get("__file__") or next(iter(vars(module).get("__path__") or ()), "")
+        return str(origin).startswith(self._disposable)
+
+    def restore_libraries(self) -> None:
+        builtins.__dict__.update(self._pristine["builtins"][1])  # first, since the lines below use them
+        for name, (module, pristine) in self._pristine.items():
+            sys.modules[name] = module
+            current = vars(module)
+            with suppress(Exception):  # comparing an array that took a function's place
+                if current == pristine:
+                    continue
+            for added in current.keys() - pristine.keys():
+                del current[added]
+            current.update(pristine)
+
+    def restore(self) -> list[str]:
+        """Put everything back, and return the names of the modules that were thrown away."""
+        self.restore_libraries()
+        sys.setrecursionlimit(self._recursion_limit)
+        gc.enable()
+        for items, pristine in self._lists:
+            items[:] = pristine
+        if os.environ != self._environment:
+            os.environ.clear()
+            os.environ.update(self._environment)
+        dropped = [name for name in sys.modules if name not in self._pristine and name != "__main__"]
+        for name in dropped:
+            del sys.modules[name]
+        return dropped

@@ -1,0 +1,49 @@
+"""Compares a typed prediction with the real output, and names the difference when it is only one of spelling."""
+
+import re
+from collections.abc import Callable
+
+from lessonkit.runner.prose import sentence
+from lessonkit.runner.protocol import Result, node
+from lessonkit.runner.words import say
+
+_PHONE_PUNCTUATION = str.maketrans("“”„‘’−–", '"""\'\'--')
+
+
+def _tokens(text: str) -> list[str]:
+    return re.findall(r"[\w.]+|\S", text.translate(_PHONE_PUNCTUATION))
+
+
+def same(answer: str, expected: str) -> bool:
+    return _tokens(answer) == _tokens(expected)
+
+
+def _by_value(text: str) -> str:
+    return re.sub(r"\d+\.?\d*|\.\d+", lambda number: repr(float(number[0])), text)
+
+
+def _without(characters: str) -> Callable[[str], str]:
+    return lambda text: re.sub(f"[{re.escape(characters)}]", " ", text)
+
+
+# Ways to overlook one kind of difference. The first that makes both texts equal names the slip.
+_SLIPS: dict[str, Callable[[str], str]] = {
+    "case": str.lower,
+    "decimal_point": _by_value,
+    "decimal_comma": lambda text: _by_value(re.sub(r"(?<=\d),(?=\d)", ".", text)),
+    "commas": _without(","),
+    "quotes": _without("'\"“”‘’"),
+    "brackets": _without("[]()"),
+    "spaces": lambda text: "".join(text.split()),
+    "form": lambda text: _by_value(_without("[](),'\"")(text.lower())),
+}
+
+
+def grade(answer: str, expected: str) -> Result:
+    if same(answer, expected):
+        return {"status": "ok", "verdict": "correct", "feedback": node("div")}
+    slip = next((name for name, blur in _SLIPS.items() if same(blur(answer), blur(expected))), None)
+    if slip is None:
+        slip = "lines" if answer.strip().count("\n") != expected.strip().count("\n") else "other"
+    nudge = say(f"predict.{slip}", lines=expected.strip().count("\n") + 1)
+    return {"status": "ok", "verdict": "wrong", "feedback": node("div", "", sentence(nudge))}

@@ -1,0 +1,177 @@
+"""One run: a fresh namespace, the cells that are needed (silently), then the cell itself."""
+
+import _sitebuiltins
+import ast
+import builtins
+import linecache
+import re
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from types import CodeType, ModuleType
+from typing import Any
+
+from lessonkit.runner.interrupt import Interrupted, resume
+from lessonkit.runner.isolation import Isolation
+from lessonkit.runner.keyboard import Keyboard
+from lessonkit.runner.output import Output, Stream
+from lessonkit.runner.protocol import Cell, Emit, Request, Result
+
+MAX_CODE_CHARACTERS = 200_000
+_NOT_A_NUMBER = r"\b(nan|inf)\b"
+_sleep = time.sleep
+_active: list["Run"] = []
+
+
+def active() -> "Run | None":
+    """The run in progress. There is none when a downloaded cell runs as an ordinary script."""
+    return _active[-1] if _active else None
+
+
+def filename(cell: Cell) -> str:
+    return f"<cell {cell['id']}>"
+
+
+def register(name: str, code: str) -> None:
+    """Let tracebacks quote code that is in no file."""
+    linecache.cache[name] = (len(code), None, [line + "\n" for line in code.split("\n")], name)
+
+
+@lru_cache(maxsize=64)
+def _compiled(code: str, name: str) -> CodeType:
+    return compile(code, name, "exec", dont_inherit=True)
+
+
+class Run:
+    def __init__(self, request: Request, emit: Emit, isolation: Isolation) -> None:
+        self.request = request
+        self.output = Output(emit)
+        self.keyboard = Keyboard(self.output, request.get("inputs", []), request.get("learner", False))
+        self.main = ModuleType("__main__")
+        self.error: BaseException | None = None
+        self._isolation = isolation
+        self._warnings = warnings.catch_warnings()
+
+    @property
+    def namespace(self) -> dict[str, Any]:
+        return vars(self.main)
+
+    def __enter__(self) -> "Run":
+        _active.append(self)
+        self._outer_main = sys.modules["__main__"]
+        self._isolation.after_import = self._seed
+        self._warnings.__enter__()
+        warnings.simplefilter("default", RuntimeWarning)
+        self._seed(sys.modules)
+        self._connect()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._warnings.__exit__(None, None, None)
+        self._isolation.after_import = lambda names: None
+        self._isolation.restore_libraries()
+        sys.modules["__main__"] = self._outer_main
+        _active.clear()
+
+    def _connect(self) -> None:
+        sys.stdout, sys.stderr, sys.stdin = Stream(self.output, "out"), Stream(self.output, "err"), self.keyboard
+        vars(builtins).update(input=self.keyboard.input, exit=sys.exit, quit=sys.exit, help=_sitebuiltins._Helper())
+        vars(warnings).update(showwarning=self._warn)
+        vars(time).update(sleep=self._sleep)
+
+    def _seed(self, imported: Iterable[str]) -> None:
+        """Give this run random numbers of its own, whatever an earlier one seeded."""
+        random: Any = sys.modules.get("random")
+        seed = self.request.get("seed")
+        if "random" in imported:
+            random.seed(seed)
+        if "random" in imported or "numpy.random" in imported:
+            random._urandom = random.Random(seed and f"{seed}!").randbytes  # where default_rng() gets its seed
+        if "numpy.random" in imported:
+            sys.modules["numpy.random"].seed(list(random._urandom(16)))
+
+    def _sleep(self, seconds: float) -> None:
+        if not self.keyboard.unused:  # the learner has sat through this part already
+            self.output.flush()
+            _sleep(seconds)
+
+    def _warn(self, message: Warning, category: type, name: str, line: int, *rest: object) -> None:
+        place = f"{name}:{line}: " if name.startswith("<cell") else ""
+        self.output.write("err", f"{place}{category.__name__}: {message}\n")
+        if "overflow" in str(message) and not self.output.muted:
+            self.output.notice("advice.int32")
+
+    def attempt(self, action: Callable[[], object]) -> bool:
+        """Call lesson code, unless something has failed already. True if all is still well."""
+        if self.error is None:
+            sys.modules["__main__"] = self.main
+            try:
+                action()
+            except BaseException as error:
+                self.error = error
+            finally:
+                sys.settrace(None)
+                sys.setprofile(None)
+            # What follows is the runner's work or the author's check, and neither should meet a replaced np.allclose.
+            self._isolation.restore_libraries()
+            self._connect()
+            resume()
+        return self.error is None
+
+    def load(self, cells: list[Cell]) -> None:
+        """Run cells for the names they define, not for what they print."""
+        self.output.muted = True
+        for cell in cells:
+            register(filename(cell), cell["code"])
+            exec(_compiled(cell["code"], filename(cell)), self.namespace)
+        self.output.muted = False
+
+    def execute(self, cell: Cell) -> None:
+        """Run a cell and, like a notebook, show the value of its last line."""
+        name, code = filename(cell), cell["code"]
+        if len(code) > MAX_CODE_CHARACTERS:
+            raise ValueError(f"a cell holds at most {MAX_CODE_CHARACTERS} characters; this one has {len(code)}")
+        register(name, code)
+        tree = ast.parse(code, name)
+        last = tree.body[-1] if tree.body else None
+        shown = compile(ast.Expression(last.value), name, "eval") if isinstance(last, ast.Expr) else None
+        if shown:
+            tree.body.pop()
+        exec(compile(tree, name, "exec", dont_inherit=True), self.namespace)
+        if shown and (value := eval(shown, self.namespace)) is not None:
+            self.output.write("out", f"{value!r}\n")
+
+    def program(self) -> bool:
+        """Run the request's cell after all that it needs."""
+
+        def run() -> None:
+            self.load(self.request["needs"])
+            self.execute(self.request["cell"])
+
+        return self.attempt(run)
+
+    def finish(self, **found: object) -> Result:
+        """Show the error, if there was one, and say how the run ended."""
+        self.output.flush()
+        if self.keyboard.question is not None:
+            return {"status": "input", "prompt": self.keyboard.question}
+        if self.error is None or isinstance(self.error, Interrupted):
+            self._explain_nan()
+            return {"status": "ok", **found}
+        from lessonkit.runner.errors import report
+
+        view, facts = report(self.error)
+        self.output.view(view)
+        return {"status": "error", "error": facts, **found}
+
+    def _explain_nan(self) -> None:
+        """WebAssembly has no floating-point exceptions, so numpy cannot warn here. The output is the only clue."""
+        described = (picture[-1][1].get("aria-label", "") for picture in self.output.pictures.values())
+        if re.search(_NOT_A_NUMBER, " ".join(["".join(self.output.printed), *described])):
+            from lessonkit.runner.advice import about_nan
+
+            code = self.request["cell"]["code"]
+            if not re.search(_NOT_A_NUMBER, code):  # else it is meant
+                self.output.view(about_nan([code, *(cell["code"] for cell in reversed(self.request["needs"]))]))

@@ -1,0 +1,90 @@
+"""Calls the function that a lesson has wired to a pad, a form or a shelf."""
+
+import ast
+import base64
+import inspect
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from lessonkit.controls import Control
+from lessonkit.runner.protocol import Result, clipped
+from lessonkit.runner.run import Run
+
+MAX_PREPARED = 4
+# A pad answers each stroke, so its net is loaded once and kept for as long as no code or shelf file changes.
+_prepared: dict[str, tuple[object, ModuleType, str]] = {}
+
+
+def _function(run: Run) -> Callable[..., object]:
+    """The last function that the widget's code defines."""
+    cell, needs = run.request["cell"], run.request["needs"]
+    version = (needs, cell, run.request.get("stamp"), run.request.get("learner"))
+    kept = _prepared.pop(cell["id"], None)
+    if kept is None or kept[0] != version:
+        run.load([*needs, cell])
+        names = [part.name for part in ast.parse(cell["code"]).body if isinstance(part, ast.FunctionDef)]
+        if not names:
+            raise ValueError("this widget's code must define the function that it calls")
+        kept = version, run.main, names[-1]
+    _prepared[cell["id"]] = kept
+    if len(_prepared) > MAX_PREPARED:
+        del _prepared[next(iter(_prepared))]
+    run.main = kept[1]
+    function: Callable[..., object] = run.namespace[kept[2]]
+    return function
+
+
+def prepare(run: Run) -> Result:
+    run.attempt(lambda: _function(run))
+    return run.finish()
+
+
+def call(run: Run) -> Result:
+    request = run.request
+    found: Result = {}
+
+    def answer() -> None:
+        function = _function(run)
+        parameters = inspect.signature(function).parameters
+        controls = {name: p.default for name, p in parameters.items() if isinstance(p.default, Control)}
+        found["controls"] = {name: control.description for name, control in controls.items()}
+        chosen = request.get("values", {})
+        arguments = {name: control.value(chosen.get(name)) for name, control in controls.items()}
+        if "ink" not in request:
+            reading = function(**arguments)
+        else:
+            ink = _ink(run, arguments[request["action"]] if "action" in request else None)
+            if request["ink"]["grid"]:
+                found["ink"] = (ink.ravel() > 0.5).astype(int).tolist()
+            elif not ink.any():
+                return
+            if "strokes" in parameters:
+                arguments["strokes"] = [np.array(stroke, dtype=float) for stroke in request.get("strokes", [])]
+            reading = function(ink, **arguments)
+        found["reading"] = "" if reading is None else clipped(str(reading), 1_000)
+
+    run.attempt(answer)
+    return run.finish(**found)
+
+
+def _ink(run: Run, action: Callable[[Any], Any] | None) -> Any:
+    sent = run.request["ink"]
+    shape = sent["height"], sent["width"]
+    if "start" in run.request:
+        ink = eval(run.request["start"], run.namespace)
+    elif sent["data"]:
+        ink = np.frombuffer(base64.b64decode(sent["data"]), dtype=np.uint8) / 255
+    else:
+        ink = np.zeros(shape)
+    ink = np.array(ink, dtype=float).reshape(shape)
+    return np.array(action(ink), dtype=float).reshape(shape) if action else ink
+
+
+def vet(run: Run) -> Result:
+    """Ask a shelf's function about a file that the learner wants to load. ValueError is its way to refuse."""
+    if run.attempt(lambda: _function(run)(run.request["name"], base64.b64decode(run.request["data"]))):
+        return run.finish()
+    return {"status": "ok", "refusal": str(run.error)} if isinstance(run.error, ValueError) else run.finish()

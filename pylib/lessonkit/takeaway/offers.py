@@ -1,0 +1,47 @@
+"""What each page offers for download: the files that the build writes for that, and the button at its foot."""
+
+import json
+from pathlib import Path
+
+from lessonkit.pages import ASSETS, SitePage
+from lessonkit.runner.markup import to_html
+from lessonkit.runner.protocol import node
+from lessonkit.takeaway.kit import kit
+from lessonkit.takeaway.notebook import notebook
+from lessonkit.toolchain import cache
+from lessonkit.toolchain.course import Course
+from lessonkit.toolchain.memo import remembered
+
+
+class Offers:
+    def __init__(self, course: Course, wheels: list[Path]) -> None:
+        self._course, self._wheels = course, wheels
+        self._kits: dict[str, str] = {}
+        self._files: dict[str, bytes] = {}
+
+    def _asset(self, content: object) -> str:
+        text = json.dumps(content, ensure_ascii=False).encode()
+        name = f"{cache.digest(text)}.json"
+        self._files[name] = text
+        return name
+
+    def panel(self, page: SitePage, html: str) -> str:
+        """What goes below a page's content. A page that is no lesson gets no button, but its cells need the kit."""
+        lesson, say = page.lesson, page.lesson.catalogue
+        if not lesson.items:
+            return ""
+        if lesson.lang not in self._kits:
+            self._kits[lesson.lang] = self._asset(kit(self._course, self._wheels, ASSETS, lesson.lang, say))
+        panel = node("lesson-aside", "lesson-panel", data_lesson_kit=self._kits[lesson.lang], data_search_exclude="")
+        if page.progress and not lesson.problems:
+            made = remembered(f"notebook {page.url}", f"{say}{html}", lambda: notebook(lesson, page.url, html))
+            name = self._asset(made)
+            button = node("button", "", say["page.notebook"], type="button", disabled="", data_lesson_notebook=name)
+            panel.append(
+                node("div", "lesson-notebook", button, node("p", "", say["page.notebook_about"], role="status"))
+            )
+        return to_html(panel)
+
+    def write(self, site_dir: Path) -> None:
+        for name, content in self._files.items():
+            (site_dir / ASSETS / name).write_bytes(content)

@@ -1,0 +1,1 @@
+"""Fetches and packs the runtime, bundles the page scripts, and runs lesson code at build time."""

@@ -1,0 +1,25 @@
+// deno-lint-ignore-file no-var no-inner-declarations
+// Stands in each page's head. In the oldest JavaScript, since a browser that is too old may not even parse main.js.
+(function (root) {
+  // Material would do this late, and the buttons would then push the text down.
+  root.className = root.className.replace("no-js", "js");
+  if (!(self.Worker && self.DecompressionStream && self.WebAssembly && WebAssembly.Tag)) {
+    return root.setAttribute("data-lesson-too-old", "");
+  }
+  // The first worker starts here, before the page keeps this thread busy. python/thread.ts takes it over.
+  var settings = JSON.parse(document.querySelector("meta[name=lessonkit]").content);
+  if (settings.warm && !(navigator.connection && navigator.connection.saveData)) {
+    var scripts = new URL(document.currentScript.dataset.scripts, location.href);
+    var early = self.lessonkitEarly = { worker: new Worker(scripts + "worker.js", { type: "module" }), events: [] };
+    early.worker.onmessage = early.worker.onerror = function (event) {
+      event.preventDefault();
+      early.events.push(event);
+    };
+    early.worker.postMessage({ assets: new URL("../", scripts).href, launch: settings.python, fresh: false });
+  }
+  // A page that opens part way down needs the true height of all that is above.
+  var fromTop = !location.hash && performance.getEntriesByType("navigation").every(function (entry) {
+    return entry.type === "navigate";
+  });
+  if (fromTop) root.setAttribute("data-lesson-arriving", "");
+})(document.documentElement);

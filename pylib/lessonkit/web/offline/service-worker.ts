@@ -1,0 +1,44 @@
+// Answers from the course's cache: first for files that never change, and for all others when the network fails.
+
+import { canonical, isImmutable } from "./immutable.ts";
+
+interface FetchEvent {
+  request: Request;
+  respondWith(response: Promise<Response>): void;
+  waitUntil(work: Promise<unknown>): void;
+}
+
+const scope = self as unknown as {
+  registration: { scope: string };
+  clients: { claim(): Promise<void> };
+  skipWaiting(): void;
+  addEventListener(type: string, listener: (event: FetchEvent) => void): void;
+};
+const SITE = scope.registration.scope;
+const PATIENCE_MS = 4_000; // with a saved copy at hand, a network this slow counts as absent
+
+async function answer(event: FetchEvent): Promise<Response> {
+  const { request } = event, url = canonical(request.url), immutable = isImmutable(url, SITE);
+  const cache = await caches.open(`lessonkit:${new URL(SITE).pathname}`).catch(() => undefined);
+  const saved = await cache?.match(url, { ignoreVary: true });
+  const distrusted = request.cache === "reload" || request.headers.has("Cache-Control");
+  if (saved && immutable && !distrusted) return saved;
+
+  const fetched = fetch(request, immutable ? undefined : { cache: "no-cache" }).then((response) => {
+    // Pages are added by offline.ts, along with what they need. Here they are only kept current.
+    if (response.status === 200 && !response.redirected && (immutable || saved)) {
+      event.waitUntil(cache?.put(url, response.clone()).catch(() => {}) ?? Promise.resolve());
+    }
+    return saved && response.status >= 500 ? saved : response;
+  });
+  if (!saved) return fetched;
+  const late = new Promise<Response>((resolve) => immutable || setTimeout(resolve, PATIENCE_MS, saved));
+  return Promise.race([fetched.catch(() => saved), late]);
+}
+
+scope.addEventListener("install", () => scope.skipWaiting());
+scope.addEventListener("activate", (event) => event.waitUntil(scope.clients.claim()));
+scope.addEventListener("fetch", (event) => {
+  const { method, url } = event.request;
+  if (method === "GET" && url.startsWith(SITE) && !url.includes("/livereload/")) event.respondWith(answer(event));
+});

@@ -1,0 +1,54 @@
+// Follows Material's instant navigation, which swaps a page's content and keeps its scripts, and so Python, alive.
+
+import { adoptSettings, readSettings, settings, SITE } from "./settings.ts";
+
+const material = globalThis as {
+  document$?: { subscribe(listener: () => void): void };
+  location$?: { next(url: URL): void };
+};
+
+/** Material is instant only where the site's address equals `site_url`, port and path included. Cover the rest. */
+function followLinksAnywhere(): void {
+  if (!document.getElementById("__config")?.textContent?.includes('"navigation.instant"')) return;
+  document.addEventListener("click", (event) => {
+    const link = (event.target as Element).closest?.("a");
+    if (!link?.href || event.defaultPrevented || link.target || link.hasAttribute("download")) return;
+    if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    const url = new URL(link.href);
+    if (!url.href.startsWith(SITE) || !/(\/|\.html)$/.test(url.pathname) || url.pathname === location.pathname) return;
+    event.preventDefault();
+    history.replaceState({ x: scrollX, y: scrollY }, "");
+    history.pushState(null, "", url);
+    material.location$!.next(url);
+  });
+}
+
+/** `mount` is called once for each page. Its signal fires when the learner leaves that page. */
+export function onEachPage(mount: (left: AbortSignal) => void): void {
+  let content: Element | null | undefined;
+  let visit = new AbortController();
+
+  function arrived(): void {
+    const next = document.querySelector("[data-md-component=container]");
+    if (next === content) return;
+    const navigated = content !== undefined;
+    content = next;
+    visit.abort();
+    const nextSettings = readSettings();
+    // A new deployment or another course must not meet these scripts, and another language needs its own header.
+    const fits = nextSettings?.build === settings.build && nextSettings.lang === settings.lang;
+    if (!fits || (navigated && new URL(nextSettings.top, location.href).href !== SITE)) return location.reload();
+    adoptSettings(nextSettings);
+    visit = new AbortController();
+    mount(visit.signal);
+  }
+
+  function start(): void {
+    arrived();
+    material.document$?.subscribe(arrived);
+    if (material.location$) followLinksAnywhere();
+  }
+
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
+  else start();
+}

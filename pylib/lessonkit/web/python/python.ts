@@ -1,0 +1,71 @@
+// One Python with the runner in it, the same for the browser's worker and for the build.
+
+import { type Glue, startInterpreter } from "./emscripten.ts";
+import { type Contents, mountPacks, stockShelf } from "./files.ts";
+import type { Manifest, Message, Request } from "./protocol.ts";
+import { runScript } from "./script.ts";
+
+const WORN_HEAP_BYTES = 450e6; // WebAssembly memory never shrinks
+
+export const describe = (error: unknown) =>
+  error instanceof Object && "message" in error ? `${error.message}` : `${error}`;
+
+export type Serve = (request: Request, shelf?: [string, Uint8Array][]) => void;
+
+/** Each call of the returned function sends events, the last of which is always "done". */
+export async function startPython(
+  glue: Glue,
+  wasm: WebAssembly.Module,
+  manifest: Manifest,
+  contents: Contents,
+  send: (message: Message) => void,
+): Promise<Serve> {
+  const decoder = new TextDecoder();
+  let failure: unknown;
+  let answered = false;
+
+  function receive(message: Message): void {
+    if (answered || failure) return; // after a failed download, Python's complaints are not about the learner's code
+    if (message.type === "done") {
+      answered = true;
+      message.worn = python.heapBytes() > WORN_HEAP_BYTES;
+    }
+    send(message);
+  }
+
+  const python = await startInterpreter(glue, wasm, manifest.path, (fs) => {
+    mountPacks(fs, manifest.packs, contents, (error) => failure = error);
+    const events = fs.makedev(64, 99);
+    fs.registerDevice(events, {
+      write(_stream, heap, offset, length) {
+        receive(JSON.parse(decoder.decode(heap.subarray(offset, offset + length))));
+        return length;
+      },
+    });
+    fs.mkdev("/dev/events", events);
+  });
+  try {
+    python.run(manifest.prelude);
+    await contents.arrived;
+    python.run(manifest.start);
+  } catch (error) {
+    throw failure ?? error;
+  }
+
+  let crash: unknown;
+  return (request, shelf) => {
+    answered = false;
+    failure = undefined;
+    try {
+      if (crash) throw crash; // it happened while tidying up after the last answer
+      if (shelf) stockShelf(python.fs, shelf);
+      python.fs.writeFile("/request.json", JSON.stringify(request.op === "script" ? runScript(request) : request));
+      python.run(manifest.serve);
+    } catch (error) {
+      crash = error;
+    }
+    if (!answered) {
+      send({ type: "done", status: failure ? "failed" : "crashed", detail: describe(failure ?? crash), worn: true });
+    }
+  };
+}

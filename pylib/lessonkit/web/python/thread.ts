@@ -1,0 +1,78 @@
+// One worker, seen from the page.
+
+import { ASSETS, SCRIPTS, settings } from "../page/settings.ts";
+import { pastCaches } from "./refetch.ts";
+import type { Message, ToWorker } from "./protocol.ts";
+
+const SCRIPT = SCRIPTS + "worker.js";
+const SILENCE_MS = 45_000; // a start that shows no progress for this long has failed
+
+/** Later workers share the first one's machine code, which saves both time and memory. */
+let compiled: WebAssembly.Module | undefined;
+
+/** Started by first.js, with what it has said so far. */
+let early = (globalThis as { lessonkitEarly?: { worker: Worker; events: Event[] } }).lessonkitEarly;
+
+export class Thread {
+  ready = false;
+  /** Which version of the shelf, and which modules, this Python has been given. */
+  shelfStamp = -1;
+  warmed = "";
+  #worker: Promise<Worker>;
+  #listeners: ((message: Message) => void)[] = [];
+  #silence?: ReturnType<typeof setTimeout>;
+
+  /** `listener` hears how the start goes. */
+  constructor(fresh: boolean, listener: (message: Message) => void) {
+    this.#worker = this.#hire(fresh);
+    this.#expectProgress();
+    this.#listeners.push((message) => {
+      if (message.type === "done") clearTimeout(this.#silence);
+      else this.#expectProgress();
+      listener(message);
+    });
+  }
+
+  async #hire(fresh: boolean): Promise<Worker> {
+    const started = early;
+    early = undefined;
+    await (fresh && pastCaches(SCRIPT));
+    const worker = started?.worker ?? new Worker(SCRIPT, { type: "module" });
+    const launch: ToWorker = { assets: ASSETS, launch: settings.python, module: compiled, fresh };
+    if (!started) worker.postMessage(launch);
+    const hear = (event: Event) => {
+      event.preventDefault();
+      if (event instanceof MessageEvent) this.#receive(event.data);
+      else this.#fail(`worker.js: ${(event as ErrorEvent).message ?? "not loaded"}`);
+    };
+    worker.onmessage = worker.onerror = hear;
+    started?.events.forEach(hear);
+    return worker;
+  }
+
+  #expectProgress(): void {
+    clearTimeout(this.#silence);
+    this.#silence = setTimeout(() => this.#fail("no answer"), SILENCE_MS);
+  }
+
+  #fail(detail: string): void {
+    while (this.#listeners.length) this.#receive({ type: "done", status: "failed", detail, worn: true });
+  }
+
+  /** The worker answers messages in order, each up to its "done". */
+  send(message: ToWorker, listener: (message: Message) => void): void {
+    this.#listeners.push(listener);
+    this.#worker.then((worker) => worker.postMessage(message));
+  }
+
+  #receive(message: Message): void {
+    if (message.type === "compiled") compiled = message.module;
+    else (message.type === "done" ? this.#listeners.shift() : this.#listeners[0])?.(message);
+  }
+
+  terminate(): void {
+    clearTimeout(this.#silence);
+    this.#listeners = [];
+    this.#worker.then((worker) => worker.terminate());
+  }
+}

@@ -1,0 +1,123 @@
+// Shows the code of a share link apart from the learner's own. Nothing runs or is saved until they ask.
+
+import { button, element } from "../page/dom.ts";
+import { say } from "../page/settings.ts";
+import type { Cell } from "../python/protocol.ts";
+import { CodeCell } from "../widgets/cell.ts";
+import { type Page, Widget } from "../widgets/widget.ts";
+import { type Shared, unpack } from "./link.ts";
+
+const paragraph = (text: string) => element("div", { className: "lesson-prose" }, element("p", {}, text));
+
+/** Characters that hide or reorder text are spelled out, so that what is read is what runs. */
+function listing({ code }: Cell): HTMLElement {
+  const plain = code.replace(/\r\n?/g, "\n").replace(
+    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
+    (hidden) => `‹U+${hidden.codePointAt(0)!.toString(16).toUpperCase()}›`,
+  );
+  return element("div", { className: "lesson-code" }, element("pre", { tabIndex: 0 }, plain));
+}
+
+function control(name: string, label: string, hidden = false): HTMLElement {
+  const made = element("button", { type: "button", hidden }, label);
+  made.dataset.do = name;
+  return made;
+}
+
+function frame(...content: Node[]): HTMLElement {
+  const heading = element(
+    "div",
+    { className: "lesson-heading" },
+    element("span", { className: "lesson-kind" }, say("shared")),
+  );
+  const root = element("section", { className: "lesson lesson-shared", tabIndex: -1, ariaLabel: say("shared") });
+  root.append(heading, ...content);
+  return root;
+}
+
+function controls(main: Node[], close: () => void): HTMLElement {
+  const groups = [main, [button(say("close"), close)]].map((group) => element("div", {}, ...group));
+  return element("div", { className: "lesson-controls" }, ...groups);
+}
+
+class Received extends Widget {
+  /** Run on the author's cells and the sender's edits, as the sender saw it. `foreign` keeps it off the shelf. */
+  async run(cell: Cell, edited: Cell[]): Promise<void> {
+    if (this.running) return;
+    const needs = this.authorsNeeds.map((authors) => edited.find(({ id }) => id === authors.id) ?? authors);
+    await this.perform({ op: "run", cell, needs, learner: true, foreign: true }, () => this.run(cell, edited));
+  }
+}
+
+/** False if the learner would rather keep their own edits. */
+function adopt(page: Page, cells: Cell[]): boolean {
+  const changes = cells.map(({ id, code }) => ({ own: page.widgets.get(id) as CodeCell, code }));
+  const lost = changes.filter(({ own, code }) => own.code !== code && own.code !== own.spec.code);
+  if (lost.length && !confirm(say("shared_replace", { ids: lost.map(({ own }) => own.id).join(", ") }))) return false;
+  for (const { own: { bench: { editor } }, code } of changes) {
+    editor.show(code);
+    editor.options.edited(code);
+  }
+  return true;
+}
+
+function offer(page: Page, { cell, needs }: Shared, home: CodeCell | undefined, close: () => void): HTMLElement {
+  const setup = [...page.widgets.values()].filter(({ root }) => root.dataset.kind === "setup");
+  const chain = home?.spec.needs ?? setup.map(({ id }) => id);
+  // In the order in which they run, and only what does run.
+  const edited = chain.flatMap((id) => needs.find((need) => need.id === id) ?? []);
+  const script = home?.spec.language === "javascript";
+  const root = frame(
+    paragraph(say(script ? "shared_script" : "shared_about") + (home ? "" : ` ${say("shared_homeless")}`)),
+    ...edited.flatMap((need) => [paragraph(say("shared_needs", { id: need.id })), listing(need)]),
+    ...(edited.length ? [paragraph(say("shared_code"))] : []),
+    listing(cell),
+    controls([
+      control("run", say("run"), script),
+      control("stop", say("stop"), true),
+      control("adopt", say("shared_adopt"), !home),
+    ], close),
+    element("div", { className: "lesson-status", role: "status" }),
+    element("div", { className: "lesson-output", role: "group", ariaLabel: say("output") }),
+  );
+  Object.assign(root.dataset, { lesson: "#shared", state: "idle", spec: JSON.stringify({ needs: chain }) });
+  const widget = new Received(root, page);
+  widget.on("run", () => widget.run(cell, edited));
+  widget.on("adopt", () => {
+    if (!adopt(page, [...edited, cell])) return;
+    close();
+    home!.status(say("shared_adopted"));
+  });
+  return root;
+}
+
+let shown: AbortController | undefined;
+
+export async function receive(page: Page, packed: string): Promise<void> {
+  const shared = await unpack(packed);
+  if (page.left.aborted) return;
+  shown?.abort();
+  const showing = shown = new AbortController();
+  page.left.addEventListener("abort", () => showing.abort());
+  const found = typeof shared === "string" ? undefined : page.widgets.get(shared.cell.id);
+  const home = found instanceof CodeCell ? found : undefined;
+  const close = () => {
+    showing.abort();
+    history.replaceState(history.state, "", location.pathname + location.search);
+    home?.button("run")?.focus();
+  };
+  const root = typeof shared === "string"
+    ? frame(paragraph(say(`shared_${shared}`)), controls([], close))
+    : offer({ widgets: page.widgets, left: showing.signal }, shared, home, close);
+  showing.signal.addEventListener("abort", () => {
+    root.querySelector<HTMLElement>("[data-do=stop]")?.click();
+    root.remove();
+  });
+  // Above its cell, but outside any tab or folded note that could hide it.
+  const content = document.querySelector(".md-content__inner")!;
+  const above = home?.root.closest(".md-content__inner > *");
+  if (above) above.before(root);
+  else content.prepend(root);
+  root.focus({ preventScroll: true });
+  root.scrollIntoView();
+}

@@ -1,0 +1,72 @@
+import * as work from "../progress/work.ts";
+import { givesWay } from "../python/client.ts";
+import { CodeCell } from "./cell.ts";
+import { Form } from "./form.ts";
+import { GridPad } from "./grid-pad.ts";
+import { PenPad } from "./pen-pad.ts";
+import { PickedPrediction, TypedPrediction } from "./predict.ts";
+import { Bug, Code, Fill } from "./program.ts";
+import { Quiz } from "./quiz.ts";
+import { Shelf } from "./shelf.ts";
+import { Walk } from "./walk.ts";
+import type { Page, Widget } from "./widget.ts";
+
+const LAID_OUT_AT_ONCE = 48; // all of a usual lesson; any more wait for Python
+const LAYOUT_SLICE_MS = 10;
+const LAYOUT_PAUSE_MS = 15;
+
+type Kind = new (root: HTMLElement, page: Page) => Widget;
+
+const KINDS: Record<string, Kind> = {
+  fill: Fill,
+  bug: Bug,
+  code: Code,
+  quiz: Quiz,
+  walk: Walk,
+  form: Form,
+  shelf: Shelf,
+};
+
+function kindOf(root: HTMLElement): Kind {
+  const kind = root.dataset.kind!;
+  if (kind === "predict") return root.querySelector("textarea") ? TypedPrediction : PickedPrediction;
+  if (kind === "pad") return root.querySelector(".lesson-grid") ? GridPad : PenPad;
+  return KINDS[kind] ?? CodeCell;
+}
+
+/** The browser has skipped the widgets that are far down (styles/arriving.css). Catch up, a few to a frame. */
+async function layOutTheRest(roots: HTMLElement[]): Promise<void> {
+  const { dataset } = document.documentElement;
+  // After a leap down the page, what comes into view must have its true height before it is drawn.
+  let top = 0;
+  const scrolled = () => {
+    if (Math.abs(scrollY - top) > innerHeight) delete dataset.lessonArriving;
+    top = scrollY;
+  };
+  addEventListener("scroll", scrolled);
+  const since = performance.now(), later = roots.length - LAID_OUT_AT_ONCE;
+  while ("lessonArriving" in dataset && roots.length) {
+    await new Promise((resolve) => setTimeout(resolve, LAYOUT_PAUSE_MS));
+    if (roots.length <= later && givesWay(since)) continue;
+    for (const until = performance.now() + LAYOUT_SLICE_MS; roots.length && performance.now() < until;) {
+      const few = roots.splice(0, 4);
+      for (const root of few) root.classList.add("lesson-arrived");
+      few[0].getBoundingClientRect();
+    }
+  }
+  removeEventListener("scroll", scrolled);
+  delete dataset.lessonArriving;
+}
+
+export function mountWidgets(left: AbortSignal): Page {
+  const page: Page = { widgets: new Map(), left };
+  const roots = [...document.querySelectorAll<HTMLElement>(".lesson[data-spec]")];
+  layOutTheRest([...roots]);
+  for (const root of roots) page.widgets.set(root.dataset.lesson!, new (kindOf(root))(root, page));
+  const restore = (key?: string) => {
+    for (const widget of page.widgets.values()) if (!key || key === widget.key) widget.restore(work.load(widget.key));
+  };
+  restore();
+  work.watch("elsewhere", left, restore);
+  return page;
+}

@@ -1,0 +1,39 @@
+import { element } from "../page/dom.ts";
+import { say } from "../page/settings.ts";
+import type { Work } from "../progress/work.ts";
+import type { Tree } from "../python/protocol.ts";
+import { Choices } from "./choices.ts";
+import { Exercise, sentence } from "./exercise.ts";
+
+export class Quiz extends Exercise {
+  #choices = new Choices(this);
+
+  showAnswer(saved: Work): void {
+    this.#choices.show(saved);
+  }
+
+  check(): void {
+    if (!this.#choices.require()) return;
+    const { picked } = this.#choices, { right } = this.secret;
+    const allRight = picked.every((number) => right.includes(number)), complete = picked.length === right.length;
+    this.root.dataset.state = "done";
+    this.conclude(
+      allRight && complete ? "correct" : "wrong",
+      allRight && !complete ? sentence(say("some_missing")) : undefined,
+    );
+  }
+
+  override showVerdict(verdict?: "correct" | "wrong", feedback?: Tree): void {
+    super.showVerdict(verdict, feedback);
+    const replies = this.parts(".lesson-reply");
+    const shown = verdict
+      ? this.#choices.picked.flatMap((number) => [...replies[number].cloneNode(true).childNodes])
+      : [];
+    this.part(".lesson-feedback").append(...shown);
+  }
+
+  override solution(): Node[] {
+    const options = this.parts(".lesson-choices .lesson-option");
+    return this.secret.right.map((number) => element("div", {}, ...options[number].cloneNode(true).childNodes));
+  }
+}
