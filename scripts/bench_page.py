@@ -1,0 +1,123 @@
+"""Time our built site beside stock Pyodide, in Chromium, and print each figure with its target."""
+
+import argparse
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import chain
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from playwright.sync_api import Playwright, sync_playwright
+
+from lessonkit.checking.server import serving
+from page_bench import sites, visits
+from page_bench.host import Line, body, static_host
+from page_bench.machine import new_machine
+from page_bench.visits import Visit
+
+
+class Condition(NamedTuple):
+    title: str
+    each_run: list[list[Visit]]  # each inner list shares one new browser
+    once: list[list[Visit]]
+    megabits: float | None = None
+    slowdown: int = 1
+
+
+# A throttle is applied to the figures that it can change.
+CONDITIONS = {
+    "plain": Condition(
+        "loopback",
+        [[visits.bare], [visits.start, visits.whole_lesson, visits.clicks], [visits.many_cells]],
+        [[visits.no_cells, visits.layout], [visits.stops]],
+    ),
+    "network": Condition("10 Mbit/s", [[visits.bare], [visits.start]], [[visits.no_cells, visits.layout]], megabits=10),
+    "cpu": Condition("4× slower CPU", [[visits.bare], [visits.start, visits.clicks]], [], slowdown=4),
+}
+
+
+class Row(NamedTuple):
+    title: str
+    figure: str
+    target: float
+    unit: str = "ms"
+    against: str | None = None  # the target is then a ratio to this figure
+
+    def judged(self, medians: Mapping[str, float]) -> tuple[str, bool] | None:
+        if self.figure not in medians:
+            return None
+        value = medians[self.figure]
+        digits = {"MB": 1, "": 3}.get(self.unit, 0)
+        if not self.against:
+            return f"{value:.{digits}f} {self.unit}".strip(), value <= self.target
+        base = medians[self.against]
+        return f"{value / base:.2f}× ({value:.{digits}f} / {base:.{digits}f} {self.unit})", value / base <= self.target
+
+
+ROWS = [
+    Row("navigation to first output, second visit, against bare", "our second", 0.40, against="bare second"),
+    Row("the same, first visit", "our first", 0.50, against="bare first"),
+    Row("bytes before that output", "our bytes", 0.75, "MB", "bare bytes"),
+    Row("runtime and editor loaded by a page without cells", "needless files", 0, "files"),
+    Row("warm click to output", "warm", 20),
+    Row("the same, on the next lesson", "warm next", 20),
+    Row("the very first click there", "warm next, first click", 20),
+    Row("longest stall during start", "our start stall", 100),
+    Row("longest stall under endless printing", "printing stall", 100),
+    Row("Stop to stopped", "stop", 100),
+    Row("then Run to output", "after stop", 300),
+    # "As fast" and "flat" are read as: within a tenth.
+    Row("200 cells usable, against 20", "200 cells", 1.10, against="20 cells"),
+    Row("layout shift as editors mount", "layout shift", 0, ""),
+    Row("memory on the receipt lesson, against bare", "our memory", 2.2, "MB", "bare memory"),
+    Row(f"memory after {visits.STOPS} more Stops", "memory after stops", 1.10, "MB", "memory before stops"),
+]
+
+
+def measure(playwright: Playwright, folder: Path, condition: Condition, runs: int) -> dict[str, float]:
+    figures = defaultdict(list)
+    line = Line(condition.megabits)
+    with serving(folder, static_host(line)) as site:
+        for sitting in condition.each_run * runs + condition.once:
+            with new_machine(playwright, condition.slowdown) as machine:
+                for name, value in chain.from_iterable(visit(machine, line, site) for visit in sitting):
+                    figures[name].append(value)
+                    print(f"{condition.title}: {name} {value:.3f}", file=sys.stderr)
+    return {name: median(values) for name, values in figures.items()}
+
+
+def print_table(results: Mapping[str, Mapping[str, float]]) -> bool:
+    """As Markdown. True if every target is met."""
+    all_met = True
+    print(f"| | at most | {' | '.join(results)} |\n|{' --- |' * (2 + len(results))}")
+    for row in ROWS:
+        judged = [row.judged(medians) for medians in results.values()]
+        all_met &= all(each[1] for each in judged if each)
+        target = f"{row.target:.2f}×" if row.against else f"{row.target} {row.unit}".strip()
+        cells = [f"{each[0]}, {'met' if each[1] else '**missed**'}" if each else "–" for each in judged]
+        print(f"| {row.title} | {target} | {' | '.join(cells)} |")
+    return all_met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--only", choices=CONDITIONS, action="append", help="measure under this condition alone")
+    parser.add_argument("--site", type=Path, help="our course, if it is built already")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        folder = Path(name)
+        sites.prepare(folder, arguments.site)
+        for file in folder.rglob("*.*"):  # compressed now, not while the clock runs
+            if file.is_file():
+                body(file)
+        conditions = [CONDITIONS[key] for key in arguments.only or CONDITIONS]
+        results = {each.title: measure(playwright, folder, each, arguments.runs) for each in conditions}
+    return 0 if print_table(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

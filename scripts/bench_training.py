@@ -1,0 +1,21 @@
+"""Training in the browser's Python: speed against plain `@`, and 784-200-10 from scratch. Needs an idle machine."""
+
+import argparse
+from pathlib import Path
+
+import in_pyodide
+
+PARTS = ["speed", "subset", "full"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=PARTS, help="default: all, about four minutes")
+    chosen = parser.parse_args().part
+    source = (Path(__file__).parent / "mnist" / "timed_training.py").read_text(encoding="utf-8")
+    for part in [chosen] if chosen else PARTS:
+        print(in_pyodide.run(f"{source}\n{part}()", timeout=1800), end="", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+// Runs before a page's own scripts, and times things inside the page, so that the driver's delays do not count.
+
+const probe = globalThis.probe = { stall: 0, shift: 0 };
+
+// The Long Tasks API misses most stalls; a late heartbeat does not.
+const BEAT_MS = 10;
+let lastBeat = performance.now();
+setInterval(() => {
+  probe.stall = Math.max(probe.stall, performance.now() - lastBeat - BEAT_MS);
+  lastBeat = performance.now();
+}, BEAT_MS);
+
+new PerformanceObserver((list) => {
+  for (const entry of list.getEntries()) probe.shift += entry.value;
+}).observe({ type: "layout-shift" });
+
+const OUTPUT = '.lesson-output[data-origin="live"]:not(:empty)';
+const inCell = (id, selector) => `[data-lesson="${id}"]${selector}`;
+
+/** The moment at which something matches. */
+function when(selector) {
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(look);
+    function look() {
+      if (!document.querySelector(selector)) return;
+      observer.disconnect();
+      resolve(performance.now());
+    }
+    observer.observe(document, { subtree: true, childList: true, attributeFilter: ["disabled", "data-state"] });
+    look();
+  });
+}
+
+async function press(id, action, outcome) {
+  const start = performance.now();
+  document.querySelector(inCell(id, ` [data-do="${action}"]`)).click();
+  return await when(inCell(id, outcome)) - start;
+}
+
+probe.run = (id) => press(id, "run", ` ${OUTPUT}`);
+probe.stop = (id) => press(id, "stop", '[data-state="stopped"]');
+
+// With ?run=ID, Run is pressed as soon as it can be.
+const first = new URLSearchParams(location.search).get("run");
+if (first) {
+  when(inCell(first, ' [data-do="run"]:enabled')).then(() => probe.run(first));
+  probe.firstOutput = when(inCell(first, ` ${OUTPUT}`));
+  probe.firstEditor = when(".cm-content");
+}
