@@ -1,0 +1,78 @@
+site_name: Digit Lab
+site_description: Learn how neural networks read digits, with numpy lessons that run in your browser.
+site_url: !ENV [SITE_URL, null]
+
+theme:
+  name: material
+  font: false  # no request leaves the site
+  logo: assets/logo.svg
+  favicon: assets/logo.svg
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      toggle: {icon: material/weather-night, name: Switch to dark mode}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      toggle: {icon: material/weather-sunny, name: Switch to light mode}
+  features: [navigation.instant, navigation.sections, navigation.footer]
+
+extra:
+  generator: false
+extra_css: [assets/site.css, assets/hangul.css]
+
+hooks: [scripts/course_data.py, scripts/palette_names.py]
+
+plugins:
+  - search
+  - lessonkit:
+      modules: [pylib/digitlab]
+      data: [.cache/mnist, docs/data/nets, docs/data/hangul]
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - md_in_html
+  - pymdownx.details
+  - pymdownx.snippets: {base_path: !relative $config_dir, check_paths: true}
+  - pymdownx.tabbed: {alternate_style: true}
+
+exclude_docs: authors/examples.txt
+
+validation:
+  anchors: warn
+
+nav:
+  - index.md
+  - course.md
+  - playground.md
+  - A first net:
+      - lessons/receipt.md
+      - lessons/four-languages.md
+  - Handwriting:
+      - lessons/mnist.md
+      - lessons/backpropagation.md
+      - lessons/training.md
+      - lessons/drawing.md
+      - lessons/convolution.md
+  - Korean print:
+      - lessons/hangul-blocks.md
+      - lessons/hangul-experiments.md
+      - lessons/hangul-lines.md
+  - Write a course:
+      - authors/index.md
+      - authors/cells.md
+      - authors/exercises.md
+      - authors/widgets.md
+      - authors/settings.md
+      - authors/translations.md
+      - authors/deploying.md
+  - The project:
+      - project/architecture.md
+      - project/runtime.md
+      - project/digitlab.md
+      - project/formats.md
+      - project/testing.md
+      - project/figures.md
+      - project/notices.md
