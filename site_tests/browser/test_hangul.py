@@ -1,0 +1,62 @@
+"""The Korean lessons' builder, line reader and experiments, as a learner meets them."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture(scope="module")
+def experiments(visit_once, course):
+    return visit_once(course, "lessons/hangul-experiments/")
+
+
+def test_the_builder_reads_a_block_that_the_learner_builds(visit, course):
+    learner = visit(course, "lessons/hangul-blocks/")
+    builder = learner["block-builder"]
+    for place, letter in {"Initial": "ㄱ g", "Vowel": "ㅡ eu", "Final": "ㄹ"}.items():
+        builder.root.get_by_role("combobox", name=place).select_option(label=letter)
+    expect(builder.root).to_have_attribute("data-reading", "글", timeout=90_000)
+    expect(builder.live).to_contain_text("The final head")
+
+    session = learner.page.context.new_cdp_session(learner.page)
+    session.send("DOM.enable")
+    session.send("CSS.enable")
+    document = session.send("DOM.getDocument")["root"]["nodeId"]
+    reading = {"nodeId": document, "selector": '[data-lesson="block-builder"] .lesson-reading'}
+    fonts = session.send("CSS.getPlatformFontsForNode", session.send("DOM.querySelector", reading))["fonts"]
+    assert [font["isCustomFont"] for font in fonts] == [True], "the block is drawn with the site's own font"
+
+
+def test_the_line_reader_reads_typed_text_and_names_what_it_cannot_print(visit, course):
+    form = visit(course, "lessons/hangul-lines/")["line-reader"]
+    text = form.root.get_by_role("textbox", name="Text", exact=True)
+    text.fill("大韓民國 커피 2잔, Tea?")
+    expect(form.root).to_have_attribute("data-reading", "大韓民國 커피 2잔, Tea?", timeout=90_000)
+    expect(form.live).to_contain_text("Mistakes: 0")
+
+    for typed, message in {"café": "no picture of 'é'", "가" * 41: "keep to 40", "": "Slices: 0"}.items():
+        text.fill(typed)
+        expect(form.live).to_contain_text(message)
+        expect(form.root).to_have_attribute("data-reading", "")
+
+
+def test_a_spread_of_blocks_teaches_more_than_the_common_ones(experiments):
+    common, spread = (
+        int(re.search(r"8,822 unseen blocks: (\d+)%", experiments[cell].run(seconds=240))[1])
+        for cell in ("train-common", "train-spread")
+    )
+    assert spread > common + 30
+
+
+def test_both_designs_learn_the_same_blocks(experiments):
+    race = experiments["race"]
+    race.run(seconds=240)
+    rows = [row.locator("th, td").all_inner_texts() for row in race.live.locator("tbody tr").all()]
+    right = {(hidden, design): int(share.rstrip("%")) for hidden, design, share, _, _ in rows}
+    assert len(right) == 6
+    assert min(right["64", "heads"], right["64", "flat"]) >= 90
+
+
+def test_the_heads_are_weighed_against_all_11172_outputs(experiments):
+    assert re.search(r"[\d.]+ times as fast and 14.1 times as small", experiments["all-blocks"].run(seconds=240))

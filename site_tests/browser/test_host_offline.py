@@ -1,0 +1,105 @@
+"""Caches: offline use, new deployments, and courses that share an origin."""
+
+import re
+
+from playwright.sync_api import expect
+
+from hosts import built, excuse_failed_requests, hosting, wait_until_kept
+
+CACHED = "async name => (await (await caches.open(name)).keys()).map(request => request.url)"
+
+
+def go_offline(learner, host):
+    """No server and no HTTP cache, and a new tab, so that only the service worker can answer."""
+    host.stop()
+    old = learner.page
+    old.context.new_cdp_session(old).send("Network.clearBrowserCache")
+    learner.page = old.context.new_page()
+    old.close()
+
+
+def test_after_one_visit_a_lesson_works_offline(visit, host):
+    host.cache_control = "no-store"
+    learner = visit(host.address, "one/")
+    wait_until_kept(learner)  # nothing has been run
+    go_offline(learner, host)
+    learner.open("one/#the-end")
+    assert learner["sum"].run("import calendar\nprint(np.linalg.det(np.eye(2)), calendar.isleap(4))") == "1.0 True\n"
+    assert learner["data"].run() == "some words\n"
+    learner["double"].write("def double(x): return x + x")
+    assert learner["double"].check() == "correct"
+
+    learner.page.get_by_role("textbox", name="Search").press_sequentially("halve")
+    expect(learner.page.locator(".md-search-result__list")).to_contain_text("Halve")
+    learner.page.keyboard.press("Escape")
+
+    learner["sum"].run("open('numbers.txt')")  # another lesson's data
+    expect(learner["sum"].status).to_contain_text("Check your connection")
+
+
+def test_one_button_saves_the_whole_course_and_states_its_size(visit, host, small_site):
+    host.cache_control = "no-store"
+    learner = visit(host.address)
+    panel = learner.page.locator("[data-lesson-offline]")
+    button = panel.get_by_role("button")
+    host.faults[".wasm"] = "dropped"
+    button.click()
+    expect(panel).to_contain_text("could not be saved")
+    host.faults = {}
+    button.click()
+    expect(panel).to_contain_text("Saved.")
+    stated = float(re.search(r"\((.*) MB\)", button.text_content())[1])
+    files = {small_site / (path[1:] + "index.html" * path.endswith("/")) for path in host.asked}
+    assert abs(sum(file.stat().st_size for file in files) / 1e6 - stated) < 0.1
+    excuse_failed_requests(learner)
+
+    go_offline(learner, host)
+    learner.open("two/")
+    assert learner["other"].run() == "1 2 3\n"
+    learner.page.get_by_role("link", name="to one").click()
+    assert learner["data"].run() == "some words\n"
+
+
+def test_a_new_deployment_never_mixes_with_the_old(visit, host, tmp_path_factory):
+    second = built(tmp_path_factory.getbasetemp(), "second")
+    learner = visit(host.address, "one/")
+    cell = learner["edition"]
+    wait_until_kept(learner)
+    host.sites["/"] = second
+    for _ in range(2):  # the second Stop starts a Python after the old files have left the host
+        learner["sum"].write("print('going')\nwhile True: pass")
+        learner["sum"].button("run").click()
+        expect(learner["sum"].live).to_contain_text("going", timeout=90_000)
+        learner["sum"].button("stop").click()
+    assert cell.run() == "first module in first lesson\n"
+
+    with learner.page.expect_event("load"):  # not an instant navigation, this time
+        learner.page.get_by_role("link", name="to two").click()
+    wait_until_kept(learner)
+    go_offline(learner, host)
+    assert learner.open("one/")["edition"].run() == "second module in second lesson\n"
+
+
+def test_two_courses_on_one_origin_keep_their_work_and_caches_apart(visit, small_site):
+    with hosting({"/a/": small_site, "/a/b/": small_site}) as host:
+        learner = visit(host.address, "a/b/one/")
+        assert learner["sum"].run("note('inner'); print(7)") == "7\n"
+        wait_until_kept(learner)
+
+        learner.open("a/one/")
+        expect(learner["sum"].root).to_contain_text("np.arange(6)")
+        assert learner["notes"].run() == "None\n"
+        wait_until_kept(learner)
+        for name in ("/a/", "/a/b/"):
+            cached = learner.page.evaluate(CACHED, f"lessonkit:{name}")
+            assert any(url.endswith(".wasm") for url in cached)
+            assert all(("/a/b/" in url) == (name == "/a/b/") for url in cached)
+
+        # A link from one course into the other looks like any of its own.
+        link = learner.page.get_by_role("link", name="to two")
+        link.evaluate("link => link.href = '/a/b/one/'")
+        with learner.page.expect_event("load"):
+            link.click()
+        expect(learner["sum"].root).to_contain_text("note('inner')")
+        assert learner["notes"].run() == "b'inner'\n"
+        assert host.not_found == []

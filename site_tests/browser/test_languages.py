@@ -1,0 +1,170 @@
+"""Our course in German and Spanish, as a learner meets it."""
+
+import json
+import re
+from importlib.resources import files
+
+import pytest
+from playwright.sync_api import expect
+
+from courses import ROOT
+from lessonkit.catalogues import built_in
+
+LESSON = "lessons/receipt/"
+PAGES = {"": "index", "course/": "course", LESSON: "lessons/receipt"}
+TEXTS = built_in()
+
+# All that is shown or spoken, now or after a click, but for code, Python's own messages and text marked as foreign.
+READABLE = """() => {
+  const code = "code, pre:not(.lesson-out), .cm-content, .lesson-picker label, .lesson-variable-name, .lesson-error";
+  const foreign = `script, style, ${code}, body [lang]:not([lang=${document.documentElement.lang}])`;
+  const texts = [document.title, document.querySelector("meta[name=description]").content];
+  const read = (root) => {
+    for (const element of root.querySelectorAll("*")) {
+      if (element.content instanceof DocumentFragment) read(element.content);
+      for (const name of ["title", "alt", "placeholder", "aria-label", "aria-valuetext", "data-label"]) {
+        texts.push(element.getAttribute(name) ?? "");
+      }
+      if (element.closest(foreign)) continue;
+      for (const node of element.childNodes) if (node instanceof Text) texts.push(node.data);
+    }
+  };
+  read(document.body);
+  return texts;
+}"""
+NAMES = """digit lab python numpy javascript jupyter chrome edge firefox safari ivo gergov wannacode
+    softmax exp threshold qr mb tab logo"""
+ALSO_NATIVE = {
+    "de": """also an backpropagation batch bias blind block bring browser code computer editor finger form gradient
+        hand in index label labels link links navigation negative neuron notebook offline original pixel quiz
+        regression rest so string term test text training was will""",
+    "es": "base ctrl decimal divides divisor editor en error has idea no normal original total",
+}
+
+
+def words(text):
+    return set(re.findall(r"[^\W\d_]{2,}", text.lower()))
+
+
+@pytest.fixture(scope="module")
+def english():
+    """Every word of the texts that a translation replaces: the pages', the engine's, the theme's and the site's."""
+    theme = (files("material") / "templates/partials/languages/en.html").read_text("utf-8")
+    site = re.findall(r"(?:description|name): ([^,}\n]*)", (ROOT / "mkdocs.yml").read_text("utf-8"))
+    pages = [(ROOT / "docs" / f"{name}.md").read_text("utf-8") for name in PAGES.values()]
+    return words(" ".join([*pages, *TEXTS["en"].values(), *re.findall(r': "(.*)"', theme), *site]))
+
+
+@pytest.fixture(scope="module", params=["de", "es"])
+def lang(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def lesson(visit_once, course, lang):
+    return visit_once(course, f"{lang}/{LESSON}")
+
+
+@pytest.fixture
+def english_on(english, lang):
+    """The English words on a page, each with a text that it stands in."""
+    alien = english - words(NAMES) - words(ALSO_NATIVE[lang])
+    return lambda page: {word: text.strip() for text in page.evaluate(READABLE) for word in words(text) & alien}
+
+
+def assert_none(found):
+    lines = "".join(f"\n{word}: {text!r:.100}" for word, text in sorted(found.items()))
+    assert not found, f"Translate these, or add a word that both languages have to ALSO_NATIVE:{lines}"
+
+
+def switch_to(learner, lang):
+    learner.page.locator(".lesson-languages a", has_text=TEXTS[lang]["page.language"]).click()
+    expect(learner.page.locator("html")).to_have_attribute("lang", lang)
+
+
+def test_errors_and_verdicts_come_in_the_pages_language(lesson, lang):
+    say = TEXTS[lang]
+    cell = lesson["loss"]
+    expect(cell.root.get_by_role("button", name=say["page.run"])).to_have_count(1)
+    cell.run("print(1 / 0)")
+    expect(cell.live).to_contain_text("ZeroDivisionError")
+    expect(cell.live.locator(".lesson-advice")).to_have_text(say["advice.zero"])
+
+    prediction = lesson["middle-column"]
+    prediction.fill(["1, 0, 0, 1, 1"])
+    assert prediction.check() == "wrong"
+    expect(prediction.feedback).to_contain_text(say["page.wrong"])
+    expect(prediction.feedback).to_contain_text(say["predict.commas"])
+    prediction.fill(["1 0 0 1 1"])
+    assert prediction.check() == "correct"
+    expect(prediction.feedback).to_contain_text(say["page.correct"])
+
+    fill = lesson["softmax-divisor"]
+    fill.fill(["len(e)"])
+    assert fill.check() == "wrong"
+    expect(fill.feedback).to_contain_text({"de": "Anzahl der Zahlen", "es": "cantidad de números"}[lang])
+
+
+def test_the_lesson_shows_no_english(lesson, english_on):
+    for cell in ("training", "weights", "total"):
+        lesson[cell].run()
+    for exercise in ("read-total", "add-shifts"):
+        assert lesson[exercise].check() == "wrong"
+    lesson["receipt-pad"].root.locator("[data-action]").first.click()
+    lesson["receipt-pad"].wait()
+    lesson["shift"].button("step").click()
+    expect(lesson["shift"].root.get_by_role("slider")).to_be_visible()
+    assert_none(english_on(lesson.page))
+
+
+def test_the_comments_in_the_code_are_translated(lesson, course):
+    def comments(html):
+        page = lesson.page.evaluate_handle("html => new DOMParser().parseFromString(html, 'text/html')", html)
+        specs = page.evaluate("page => [...page.querySelectorAll('[data-spec]')].map(cell => cell.dataset.spec)")
+        code = "\n".join(text for spec in specs for text in json.loads(spec).values() if isinstance(text, str))
+        return {comment for comment in re.findall(r'(?:(?<![#.])# |""").*', code) if words(comment)}
+
+    original = comments(lesson.page.request.get(course + LESSON).text())
+    assert "# Ten probabilities." in original
+    assert comments(lesson.page.request.get(lesson.page.url).text()) & original == set()
+
+
+@pytest.mark.parametrize("url", [url for url in PAGES if url != LESSON])
+def test_the_other_pages_show_no_english(visit, course, lang, url, english_on):
+    page = visit(course, f"{lang}/{url}").page
+    expect(page.locator("html")).to_have_attribute("lang", lang)
+    page.wait_for_load_state("networkidle")
+    assert_none(english_on(page))
+
+
+def test_the_search_for_english_finds_it_on_the_english_page(visit, course, english_on):
+    found = english_on(visit(course).page)
+    assert {"home", "search", "learn", "reset", "chart"} <= found.keys()
+
+
+def test_the_home_page_leads_to_the_translated_lesson_and_on_to_the_english_ones(visit, course, lang):
+    page = visit(course, f"{lang}/").page
+    page.locator("article .md-button--primary").click()
+    expect(page).to_have_url(f"{course}{lang}/{LESSON}")
+    expect(page.locator('[data-lesson="sevens"] [data-do="run"]')).to_have_text(TEXTS[lang]["page.run"])
+    page.locator('article p a[hreflang="en"]').first.click()
+    expect(page).to_have_url(f"{course}lessons/four-languages/")
+    expect(page.locator("html")).to_have_attribute("lang", "en")
+    expect(page.get_by_placeholder("Search")).to_have_count(1)
+
+
+def test_progress_and_edits_carry_across_the_languages(visit, course):
+    learner = visit(course, LESSON)
+    learner["quiz-input"].pick(1)
+    assert learner["quiz-input"].check() == "correct"
+    learner["loss"].write("print(6 * 7)")
+    for solved, (lang, quiz) in enumerate([("de", "quiz-sum"), ("es", "quiz-shift")], 1):
+        switch_to(learner, lang)
+        expect(learner.page).to_have_url(f"{course}{lang}/{LESSON}")
+        expect(learner.page.locator('[data-lesson][data-verdict="correct"]')).to_have_count(solved)
+        assert learner["loss"].run() == "42\n"
+        expect(learner["loss"].root).not_to_contain_text(TEXTS[lang]["page.changed"])
+        learner[quiz].pick(2)
+        assert learner[quiz].check() == "correct"
+    switch_to(learner, "en")
+    expect(learner.page.locator('[data-lesson][data-verdict="correct"]')).to_have_count(3)

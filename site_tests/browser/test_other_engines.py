@@ -1,0 +1,119 @@
+"""Firefox and WebKit, through WebDriver, since Playwright drives only its own builds of them."""
+
+import os
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.wait import WebDriverWait
+
+import printed_figures
+from witnesses import tool
+
+
+@contextmanager
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = tool("firefox-esr")
+    options.add_argument("-headless")
+    with webdriver.Firefox(options, webdriver.FirefoxService(tool("geckodriver"))) as driver:
+        yield driver
+
+
+@contextmanager
+def webkit():
+    driver_path = tool("WebKitWebDriver")
+    options = webdriver.WebKitGTKOptions()
+    options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")))
+    options.add_argument("--automation")
+    screen = [tool("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x1000x24", "-nolisten", "tcp"]
+    with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as xvfb:
+        try:
+            environment = os.environ | {"DISPLAY": f":{xvfb.stdout.readline().strip()}"}
+            service = webdriver.WebKitGTKService(driver_path, env=environment)
+            with webdriver.WebKitGTK(options, service) as driver:
+                yield driver
+        finally:
+            xvfb.terminate()
+
+
+class Widget:
+    def __init__(self, driver, id):
+        self.driver, self.selector = driver, f'[data-lesson="{id}"]'
+
+    def until(self, condition):
+        return WebDriverWait(self.driver, 90, poll_frequency=0.05).until(lambda _: condition())
+
+    def find(self, inside=""):
+        found = self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, f"{self.selector} {inside}"))
+        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", found)
+        return found
+
+    def press(self, action, wait=True):
+        self.find(f"[data-do={action}]:enabled").click()
+        root = self.find()
+        self.until(lambda: not wait or root.get_attribute("data-state") != "running")
+        return root
+
+    def write(self, code):
+        self.find()
+        editor = self.find(".cm-content")
+        editor.click()
+        editor.send_keys(Keys.CONTROL, "a")
+        editor.send_keys(code)
+
+    def check(self):
+        return self.press("check").get_attribute("data-verdict")
+
+    def printed(self):
+        boxes = self.find('.lesson-output[data-origin="live"]').find_elements(By.CSS_SELECTOR, ".lesson-out")
+        return "".join(box.get_attribute("textContent") for box in boxes)
+
+    def run(self):
+        self.press("run")
+        return self.printed()
+
+
+@pytest.fixture(scope="module", params=[firefox, webkit])
+def driver(request):
+    with request.param() as driver:
+        driver.set_window_size(1280, 1000)
+        yield driver
+
+
+def test_the_reference_numbers(driver, course):
+    driver.get(course + "lessons/receipt/")
+    printed = {cell: Widget(driver, cell).run() for cell in printed_figures.CELLS}
+    assert printed_figures.parse(printed) == printed_figures.PUBLISHED
+
+
+def test_each_kind_of_exercise_and_stop(driver, every_kind):
+    driver.get(every_kind)
+    peak, fill, bug, code, quiz, cell = (
+        Widget(driver, id) for id in ("peak", "normalise", "mean", "relu", "total", "largest")
+    )
+    for exercise, box, wrong, right in ((peak, "textarea", "0", "2"), (fill, "input", "1", "sum(e)")):
+        exercise.find(box).send_keys(wrong)
+        assert exercise.check() == "wrong"
+        exercise.find(box).send_keys(Keys.BACKSPACE, right)
+        assert exercise.check() == "correct"
+    bug.find("input[value='2']").click()
+    bug.check()
+    for exercise, right in ((bug, "print(scores.sum() / 3)"), (code, "relu = lambda x: x * (x > 0)")):
+        assert exercise.check() == "wrong"
+        exercise.write(right)
+        assert exercise.check() == "correct"
+    for option, verdict in ((1, "wrong"), (2, "correct")):
+        quiz.find(f"input[value='{option}']").click()
+        assert quiz.check() == verdict
+
+    cell.write("while True: print(1)")
+    cell.press("run", wait=False)
+    cell.until(cell.printed)
+    assert cell.press("stop").get_attribute("data-state") == "stopped"
+    cell.write("print(6 * 7)")
+    assert cell.run() == "42\n"

@@ -1,0 +1,46 @@
+"""The runner in the learner's own Python, for unit tests."""
+
+from lessonkit import catalogues
+from lessonkit.toolchain.course import Course
+from lessonkit.toolchain.host import Host
+
+
+def text_of(tree):
+    return tree if isinstance(tree, str) else " ".join(text_of(child) for child in tree[2:])
+
+
+def find(tree, tag):
+    if isinstance(tree, str):
+        return []
+    return [tree] * (tree[0] == tag) + [found for child in tree[2:] for found in find(child, tag)]
+
+
+class Outcome:
+    def __init__(self, events):
+        *self.events, self.done = events
+        self.status, self.verdict = self.done["status"], self.done.get("verdict")
+        self.printed = "".join(event["text"] for event in self.events if event.get("stream") == "out")
+        self.views = [event["node"] for event in self.events if event["type"] == "view"]
+        self.shown = " ".join(" ".join(map(text_of, self.views)).split())
+        self.feedback = " ".join(text_of(self.done.get("feedback", "")).split())
+
+
+class Python:
+    def __init__(self):
+        self.catalogue = catalogues.load({})["en"]
+        self.host = Host(Course([], [], [], catalogues.load({})).launch)
+
+    def ask(self, op, code="", **request):
+        needs = [{"id": "setup", "code": "import numpy as np\nfrom lessonkit import controls, shelf, show"}]
+        request = {"op": op, "needs": needs, "cell": {"id": "cell", "code": code}, **request}
+        return Outcome(self.host.ask(request, 120))
+
+    def run(self, code, **request):
+        return self.ask("run", code, **request)
+
+    def grade(self, code, solution, check=None, mistakes=()):
+        def behaviour(program):
+            return self.ask("check", program, check=check).done["behaviour"]
+
+        known = [{"behaviour": behaviour(program), "says": says} for program, says in mistakes]
+        return self.ask("check", code, check=check, solution=behaviour(solution), mistakes=known)
