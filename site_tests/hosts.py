@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
+import pytest
+
 from courses import build_site, write_course
 from lessonkit.checking.server import Handler, serving
 from lessonkit.pages import ASSETS
@@ -180,6 +182,14 @@ def hosting(sites):
 def excuse_failed_requests(learner):
     """The browser logs each one. Anything else still counts."""
     learner.complaints[:] = [text for text in learner.complaints if "Failed to load resource" not in text]
+
+
+def until(page, holds):
+    for _ in range(900):
+        if holds():
+            return
+        page.wait_for_timeout(100)
+    pytest.fail("It never came to hold.")
 
 
 def wait_until_kept(learner):

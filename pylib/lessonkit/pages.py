@@ -135,7 +135,7 @@ class Site:
             if path.is_file() and not path.name.endswith((".map", ".xml.gz")) and not path.name.startswith(".")
         }
         data = set(self.course.assets()) - set(self.course.assets(with_data=False))
-        lazy = {name for pack in self.course.packs if not pack["eager"] for name, _ in pack["chunks"]}
+        lazy = {name for pack in self.course.packs if pack["when"] == "later" for name, _ in pack["chunks"]}
         course = {
             "name": self.name,
             "build": self._build,

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from hosts import asset_holding, built, wait_until_kept
+from hosts import asset_holding, built, until, wait_until_kept
 from lessonkit.checking.learner import Learner
 
 ENDLESS = "print('going')\nwhile True: pass"
@@ -29,14 +29,6 @@ Cache.prototype.add = Cache.prototype.put = async () => refuse();
 def code_of(widget):
     widget.root.scroll_into_view_if_needed()
     return widget.root.locator(".cm-content")
-
-
-def until(page, holds):
-    for _ in range(900):
-        if holds():
-            return
-        page.wait_for_timeout(100)
-    pytest.fail("It never came to hold.")
 
 
 def pythons(page):

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from courses import SAVE_DATA
 from hosts import asset_holding, excuse_failed_requests, launch_of, wait_until_kept
 
-SAVE_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
 DOUBLE = "def double(x): return x + x"
 
 

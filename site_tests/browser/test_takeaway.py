@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import zlib
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 
 from accessibility import violations
 from courses import SAVE_DATA
+from hosts import until
 
 LESSON = """
 # Sums
@@ -167,7 +169,9 @@ def link_to(learner, id):
     learner.page.evaluate("navigator.clipboard.writeText('')")
     learner[id].button("share").click()
     expect(learner[id].status).to_contain_text("Link copied")
-    return learner.page.evaluate("navigator.clipboard.readText()")
+    read = partial(learner.page.evaluate, "navigator.clipboard.readText()")
+    until(learner.page, read)  # the status may be left from an earlier link
+    return read()
 
 
 def fragment(id, code):

@@ -1,4 +1,8 @@
-"""The runner's side of web/python.ts. Both talk through files, so lesson code has no bridge to JavaScript."""
+"""The runner's side of web/python.ts. Both talk through files, so lesson code has no bridge to JavaScript.
+
+A snapshot of memory is taken once this module is imported. It holds no files, so nothing here may open or make one
+before the first request.
+"""
 
 import functools
 import gc
@@ -6,10 +10,12 @@ import json
 import os
 import sys
 
-import numpy  # noqa: F401  (every lesson uses it, so start-up includes it)
+# Nearly every lesson uses these, so start-up includes them.
+import numpy.typing  # noqa: F401
 
+from lessonkit import controls, show  # noqa: F401
 from lessonkit.runner.engine import Engine
-from lessonkit.runner.protocol import Event
+from lessonkit.runner.protocol import Emit, Event
 
 REQUEST = "/request.json"
 EVENTS = "/dev/events"
@@ -19,11 +25,10 @@ HOME = "/home/learner"
 
 # Taken now, so that a run which replaces them cannot cut the line to the page.
 _encode, _write = json.JSONEncoder(separators=(",", ":")).encode, os.write
-_events = os.open(EVENTS, os.O_WRONLY)
 
 
-def _emit(event: Event) -> None:
-    _write(_events, _encode(event).encode())
+def _emit(events: int, event: Event) -> None:
+    _write(events, _encode(event).encode())
 
 
 def _remove(path: str) -> None:
@@ -48,23 +53,24 @@ def _fresh_home() -> None:
 
 
 @functools.cache
-def _engine() -> Engine:
-    """Made for the first request, because it remembers each module as it is, and this one must be complete."""
-    return Engine(disposable=(MODULES, HOME))
+def _session() -> tuple[Engine, Emit]:
+    """Begun by the first request. The engine remembers each module as it is, and by then this one is complete."""
+    _fresh_home()
+    return Engine(disposable=(MODULES, HOME)), functools.partial(_emit, os.open(EVENTS, os.O_WRONLY))
 
 
 def serve() -> None:
     with open(REQUEST, encoding="utf-8") as file:
         request = json.load(file)
-    _engine().handle(request, _emit)
+    engine, emit = _session()
+    engine.handle(request, emit)
     _fresh_home()
     if request.get("learner"):  # the build must see which files each run opens by itself
-        _engine().import_afresh(MODULES)
+        engine.import_afresh(MODULES)
     gc.collect()  # a namespace is a cycle, and may hold a whole data set
 
 
 sys.argv[:] = ["lesson"]
 sys.path += [MODULES, HOME]
 sys.dont_write_bytecode = False  # course modules are imported for each run, but compiled only once
-_fresh_home()
 gc.freeze()  # what exists now stays, so collections need not look at it

@@ -115,7 +115,7 @@ class Course:
             lang: json.dumps({key: text for key, text in catalogue.items() if not key.startswith("page.")}).encode()
             for lang, catalogue in catalogues.items()
         }
-        own = packs.pack(code | {f"{MESSAGES}/{lang}.json": text for lang, text in spoken.items()}, eager=True)
+        own = packs.pack(code | {f"{MESSAGES}/{lang}.json": text for lang, text in spoken.items()}, "first")
         self.code_packs = [*base.packs, own, *wheel_packs]
         self.packs = [*self.code_packs, *data_packs.values()]
         manifest = json.loads((packs.assets() / base.launch["manifest"]).read_bytes()) | {"packs": self.packs}

@@ -52,7 +52,7 @@ def unzipped(archive: Path, under: str) -> dict[str, bytes]:
 def launch(manifest_packs: list[packs.Pack], module: str, early: Iterable[str] = ()) -> Launch:
     """How to start a Python that has these packs and hands each request to `module`.serve().
 
-    The `early` modules are in the first pack, and are imported while the other eager packs download.
+    The `early` modules are in the first pack, and are imported while the rest of the start downloads.
     """
     manifest = {
         "packs": manifest_packs,

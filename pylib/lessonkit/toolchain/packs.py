@@ -1,23 +1,24 @@
-"""Packs: groups of files for Python's file system, gzipped in chunks that are named after their content.
-
-A pack is downloaded at start-up if it is eager, and otherwise when Python first opens one of its files.
-"""
+"""Packs: groups of files for Python's file system, gzipped in chunks that are named after their content."""
 
 import gzip
 import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from lessonkit.toolchain import cache
 
 MIN_CHUNK = 1 << 20
 MAX_CHUNKS = 24  # each finished chunk moves the progress bar
 
+# "start" holds what Python's start imports, so a snapshot does without it. "first" is downloaded before any code runs,
+# and "later" when Python first opens one of its files.
+When = Literal["start", "first", "later"]
+
 
 class Pack(TypedDict):
-    eager: bool
+    when: When
     files: list[tuple[str, int]]  # path and size, in the order in which their bytes follow each other
     chunks: list[tuple[str, int]]  # asset name and compressed size
 
@@ -45,7 +46,7 @@ def store_json(value: object) -> str:
     return store(json.dumps(value, separators=(",", ":")).encode(), ".json")
 
 
-def pack(files: Mapping[str, bytes], eager: bool = False) -> Pack:
+def pack(files: Mapping[str, bytes], when: When = "later") -> Pack:
     whole = b"".join(files.values())
     size = max(MIN_CHUNK, -(-len(whole) // MAX_CHUNKS))
     chunks = []
@@ -56,4 +57,4 @@ def pack(files: Mapping[str, bytes], eager: bool = False) -> Pack:
         if not cache.mark_used(path):
             write_whole(path, gzip.compress(part, mtime=0))
         chunks.append((path.name, path.stat().st_size))
-    return {"eager": eager, "files": [(path, len(data)) for path, data in files.items()], "chunks": chunks}
+    return {"when": when, "files": [(path, len(data)) for path, data in files.items()], "chunks": chunks}

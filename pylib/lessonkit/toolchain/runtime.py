@@ -13,7 +13,7 @@ SERVER = "lessonkit.runner.worker"
 MESSAGES = f"{library.PACKAGES}/lessonkit/messages"
 STAGE_SECONDS = 120
 
-# Each stage's pack holds what its code opens and no earlier stage did. Only the first is needed to start.
+# Each stage's pack holds what its code opens and no earlier stage did. Only the first is downloaded ahead.
 _STAGES = [
     """
 import collections, dataclasses, functools, itertools, math, time, typing
@@ -64,15 +64,17 @@ def _sorted_into_packs(files: dict[str, bytes]) -> tuple[Launch, list[packs.Pack
     # The standard library's share of start-up comes first, so that Python can begin before numpy has arrived.
     early = [path for path in opened if path in left and not path.startswith(library.PACKAGES)]
     groups.append({path: left.pop(path) for path in sorted(early)})
+    groups.append({path: left.pop(path) for path in sorted(opened) if path in left})
     for code in _STAGES:
         request: Request = {"op": "run", "needs": [], "cell": {"id": "stage", "code": code}}
         *_, done = host.ask(request, STAGE_SECONDS)
         if "touched" not in done:
             raise cache.ToolchainError(f"The runtime failed while being packed: {done}")
-        groups.append({path: left.pop(path) for path in sorted({*opened, *done["touched"]}) if path in left})
+        groups.append({path: left.pop(path) for path in sorted(done["touched"]) if path in left})
     host.close()
     groups.append({path: left.pop(path) for path in list(left) if path.startswith(library.PACKAGES)})
-    sorted_packs = [packs.pack(group, eager=n < 2) for n, group in enumerate([*groups, left])]
+    ahead: dict[int, packs.When] = {0: "start", 1: "start", 2: "first"}
+    sorted_packs = [packs.pack(group, ahead.get(n, "later")) for n, group in enumerate([*groups, left]) if group]
     return library.launch(sorted_packs, SERVER, map(_module_name, early)), sorted_packs
 
 

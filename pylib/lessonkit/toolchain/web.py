@@ -6,7 +6,8 @@ from pathlib import Path
 from lessonkit.toolchain import cache, npm
 
 SOURCE = Path(__file__).parent.parent / "web"
-_PAGE_SIDE = ("client", "thread", "worker", "downloads", "refetch")  # in web/python, but no part of a build's results
+# In web/python, but no part of a build's results.
+_PAGE_SIDE = ("client", "thread", "worker", "downloads", "refetch", "snapshot-store")
 
 
 def node_modules() -> Path:

@@ -72,7 +72,7 @@ def test_data_and_wheels_are_fetched_on_use_and_modules_at_once(tmp_path):
     write(tmp_path, {"shapes.py": "", "a.csv": "a"})
     wheel = write_wheel(tmp_path / "greeting-1-py3-none-any.whl", "")
     course = Course([tmp_path / "shapes.py"], [tmp_path / "a.csv"], [wheel], ENGLISH)
-    eager = {path: pack["eager"] for pack in course.packs for path, _ in pack["files"]}
+    eager = {path: pack["when"] != "later" for pack in course.packs for path, _ in pack["files"]}
     names = ("modules/shapes.py", "data/a.csv", "greeting/__init__.py")
     assert [next(now for path, now in eager.items() if path.endswith(name)) for name in names] == [True, False, False]
 

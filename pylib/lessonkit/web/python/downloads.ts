@@ -1,6 +1,7 @@
 // The worker's downloads. Assets are named after their content, so a cached copy is good unless it proves broken.
 
 import { gunzipSync } from "fflate";
+import type { Bytes } from "./bytes.ts";
 import type { Loading, Manifest, Pack } from "./protocol.ts";
 
 const SILENCE_MS = 30_000;
@@ -13,7 +14,7 @@ export class Downloads {
   #loaded = 0;
   #total = 0;
   #reported = 0;
-  #eager = new Map<Pack, Uint8Array[]>();
+  #eager = new Map<Pack, Bytes[]>();
   arrived?: Promise<unknown>;
 
   /** `fresh` goes past every cache, for a retry. */
@@ -64,12 +65,13 @@ export class Downloads {
   }
 
   /**
-   * The manifest, once its first pack and the `interpreter` are here. Only then do the other eager packs get the line,
-   * so that Python starts while they download.
+   * The manifest, once its first pack and the `interpreter` are here. Only then do the other early packs get the line,
+   * so that Python starts while they download. A `snapshot` spares the packs of the start.
    */
-  async manifest(name: string, interpreter: Promise<unknown>): Promise<Manifest> {
+  async manifest(name: string, interpreter: Promise<unknown>, snapshot: Promise<unknown>): Promise<Manifest> {
     const manifest: Manifest = await this.#fetch(name, 0, (response) => response.json());
-    const eager = manifest.packs.filter((pack) => pack.eager);
+    const started = await snapshot;
+    const eager = manifest.packs.filter(({ when }) => when === "first" || (when === "start" && !started));
     this.#total = eager.reduce((sum, pack) => sum + bytes(pack), manifest.wasmBytes * WASM_GZIP_RATIO);
     await Promise.all([this.#prefetch(eager[0]), interpreter]);
     this.arrived = Promise.all(eager.slice(1).map((pack) => this.#prefetch(pack)));
@@ -77,7 +79,7 @@ export class Downloads {
     return manifest;
   }
 
-  of(pack: Pack): Uint8Array[] {
+  of(pack: Pack): Bytes[] {
     const ready = this.#eager.get(pack);
     this.#eager.delete(pack);
     if (ready) return ready;
@@ -92,7 +94,7 @@ export class Downloads {
     });
   }
 
-  #fetchNow(name: string, size: number, lastTry: boolean): Uint8Array | undefined {
+  #fetchNow(name: string, size: number, lastTry: boolean): Bytes | undefined {
     try {
       const request = new XMLHttpRequest();
       request.open("GET", this.assets + name, false);
@@ -102,7 +104,7 @@ export class Downloads {
       request.send();
       if (request.status !== 200) throw new Error(`HTTP ${request.status}`);
       if (request.response.byteLength !== size) throw new Error("cut short");
-      return gunzipSync(new Uint8Array(request.response));
+      return gunzipSync(new Uint8Array(request.response)) as Bytes;
     } catch (error) {
       if (lastTry) throw new Error(`${name}: ${(error as Error).message}`);
     }

@@ -1,5 +1,7 @@
 // Starts Pyodide's CPython without Pyodide's JavaScript bridge, which the runner does not need.
-// This file and files.ts are all that depend on Emscripten's and Pyodide's insides.
+// This file, files.ts and snapshot.ts are all that depend on Emscripten's and Pyodide's insides.
+
+import { type Insides, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 export interface FileNode {
   contents: Uint8Array;
@@ -26,10 +28,9 @@ export interface FileSystem {
   ): void;
 }
 
-interface Module {
+interface Module extends Insides {
   FS: FileSystem;
   ENV: Record<string, string>;
-  HEAPU8: Uint8Array;
   stringToNewUTF8(text: string): number;
   _PyRun_SimpleString(code: number): number;
   _free(pointer: number): void;
@@ -40,6 +41,7 @@ export interface Interpreter {
   /** Throws if the statement raises or brings the interpreter down. */
   run(statement: string): void;
   heapBytes(): number;
+  snapshot(): ReturnType<typeof takeSnapshot>;
 }
 
 export type Glue = { default(settings: object): Promise<Module> };
@@ -61,6 +63,7 @@ export async function startInterpreter(
   wasm: WebAssembly.Module,
   path: string,
   prepare: (fs: FileSystem) => void,
+  snapshot?: Snapshot,
 ): Promise<Interpreter> {
   limitMemory();
   const complaints: string[] = [];
@@ -71,6 +74,8 @@ export async function startInterpreter(
       API: { config: {}, runtimeEnv: {} },
       thisProgram: "/python",
       arguments: ["-S"],
+      noInitialRun: !!snapshot,
+      noExitRuntime: true,
       print: complain,
       printErr: complain,
       stdin: () => null,
@@ -84,6 +89,7 @@ export async function startInterpreter(
           PYTHONHASHSEED: "0",
         });
         prepare(early.FS);
+        snapshot?.link(early);
       }],
       instantiateWasm(imports: WebAssembly.Imports, done: (...made: unknown[]) => void) {
         imports.env.Jsv_GetError_import = () => errorMarker;
@@ -93,10 +99,12 @@ export async function startInterpreter(
       },
     }).then(resolve, reject);
   });
+  snapshot?.fill(module);
   module.FS.ignorePermissions = false;
   return {
     fs: module.FS,
     heapBytes: () => module.HEAPU8.length,
+    snapshot: () => takeSnapshot(module),
     run(statement) {
       const code = module.stringToNewUTF8(statement);
       if (module._PyRun_SimpleString(code)) throw new Error(complaints.join("\n"));

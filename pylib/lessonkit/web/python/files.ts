@@ -1,5 +1,6 @@
 // Python's file system. Every file of every pack is listed from the start; opening one fetches its pack.
 
+import { type Bytes, release } from "./bytes.ts";
 import type { FileNode, FileSystem } from "./emscripten.ts";
 import type { Pack } from "./protocol.ts";
 
@@ -8,22 +9,24 @@ const IO_ERROR = 29;
 
 export interface Contents {
   /** The pack's unzipped chunks. Python is waiting, so this cannot be asynchronous. */
-  of(pack: Pack): Uint8Array[];
+  of(pack: Pack): Bytes[];
   /** Resolves once the eager packs after the first are here too. */
   arrived?: Promise<unknown>;
   touched?(path: string): void;
 }
 
-function fill(pack: Pack, nodes: FileNode[], chunks: Uint8Array[]): void {
+function fill(pack: Pack, nodes: FileNode[], chunks: Bytes[]): Bytes {
   const whole = new Uint8Array(pack.files.reduce((sum, [, size]) => sum + size, 0));
   let offset = 0;
   for (const chunk of chunks) {
     whole.set(chunk, offset);
     offset += chunk.length;
+    release(chunk);
   }
   if (offset !== whole.length) throw new Error(`${pack.chunks[0][0]}: cut short`);
   offset = 0;
   for (const node of nodes) node.contents = whole.subarray(offset, offset += node.usedBytes);
+  return whole;
 }
 
 /** Looking at a file's size, listing a folder or missing a name in it all make a result depend on it. */
@@ -36,8 +39,17 @@ function onLook(node: FileNode, looked: () => void): void {
   node.node_ops = watched;
 }
 
-/** `failed` hears of a download that went wrong, since Python sees only an I/O error. */
-export function mountPacks(fs: FileSystem, packs: Pack[], contents: Contents, failed: (error: unknown) => void): void {
+/**
+ * `failed` hears of a download that went wrong, since Python sees only an I/O error.
+ * The function that is returned frees a pack's memory. If one of its files is opened after that, it is fetched again.
+ */
+export function mountPacks(
+  fs: FileSystem,
+  packs: Pack[],
+  contents: Contents,
+  failed: (error: unknown) => void,
+): (pack: Pack) => void {
+  const filled = new Map<Pack, Bytes>();
   const folders = new Map<string, FileNode>();
   const folder = (path: string) => {
     if (!folders.has(path)) {
@@ -53,7 +65,6 @@ export function mountPacks(fs: FileSystem, packs: Pack[], contents: Contents, fa
   for (const path of ["/course/modules", "/course/data", "/shelf"]) folder(path);
 
   for (const pack of packs) {
-    let filled = false;
     const nodes: FileNode[] = pack.files.map(([path, size]) => {
       const slash = path.lastIndexOf("/");
       const node = fs.filesystems.MEMFS.createNode(
@@ -67,10 +78,9 @@ export function mountPacks(fs: FileSystem, packs: Pack[], contents: Contents, fa
         ...node.stream_ops,
         open() {
           contents.touched?.(path);
-          if (filled) return;
+          if (filled.has(pack)) return;
           try {
-            fill(pack, nodes, contents.of(pack));
-            filled = true;
+            filled.set(pack, fill(pack, nodes, contents.of(pack)));
           } catch (error) {
             failed(error);
             throw new fs.ErrnoError(IO_ERROR);
@@ -82,6 +92,10 @@ export function mountPacks(fs: FileSystem, packs: Pack[], contents: Contents, fa
       return node;
     });
   }
+  return (pack) => {
+    if (filled.has(pack)) release(filled.get(pack)!);
+    filled.delete(pack);
+  };
 }
 
 export function stockShelf(fs: FileSystem, files: [string, Uint8Array][]): void {

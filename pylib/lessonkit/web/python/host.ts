@@ -1,6 +1,7 @@
 // The build's counterpart of worker.ts, for Deno: a request on each line in, an event on each line out.
 
 import { gunzipSync } from "fflate";
+import type { Bytes } from "./bytes.ts";
 import type { Launch, Message } from "./protocol.ts";
 import { startPython } from "./python.ts";
 
@@ -22,7 +23,7 @@ const serve = await startPython(
   await import(assets + launch.glue),
   await WebAssembly.compile(read(launch.wasm)),
   JSON.parse(new TextDecoder().decode(read(launch.manifest))),
-  { of: (pack) => pack.chunks.map(([name]) => gunzipSync(read(name))), touched: (path) => touched.add(path) },
+  { of: (pack) => pack.chunks.map(([name]) => gunzipSync(read(name)) as Bytes), touched: (path) => touched.add(path) },
   send,
 );
 send({ type: "done", status: "ok" });

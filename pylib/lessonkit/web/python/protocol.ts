@@ -67,7 +67,8 @@ export interface Launch {
 }
 
 export interface Pack {
-  eager: boolean;
+  /** "start" holds what Python's start imports, "first" comes before any code runs, and "later" when it is opened. */
+  when: "start" | "first" | "later";
   files: [path: string, size: number][];
   chunks: [name: string, size: number][];
 }
@@ -75,13 +76,19 @@ export interface Pack {
 export interface Manifest {
   packs: Pack[];
   path: string;
-  /** Python statements: one that needs only the first pack, one that needs all eager ones, and one for each request. */
+  /** Python statements: one that needs only the first pack, one that completes the start, and one for each request. */
   prelude: string;
   start: string;
   serve: string;
   wasmBytes: number;
 }
 
-export type ToWorker =
-  | { assets: string; launch: Launch; module?: WebAssembly.Module; fresh: boolean }
-  | { request: Request; shelf?: [string, Uint8Array][] };
+export interface Start {
+  assets: string;
+  launch: Launch;
+  module?: WebAssembly.Module;
+  /** Go past every cache, for a retry. */
+  fresh: boolean;
+}
+
+export type ToWorker = Start | { request: Request; shelf?: [string, Uint8Array][] };

@@ -1,9 +1,10 @@
 // One Python with the runner in it, the same for the browser's worker and for the build.
 
-import { type Glue, startInterpreter } from "./emscripten.ts";
+import { type Glue, type Interpreter, startInterpreter } from "./emscripten.ts";
 import { type Contents, mountPacks, stockShelf } from "./files.ts";
-import type { Manifest, Message, Request } from "./protocol.ts";
+import type { Manifest, Message, Pack, Request } from "./protocol.ts";
 import { runScript } from "./script.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 const WORN_HEAP_BYTES = 450e6; // WebAssembly memory never shrinks
 
@@ -12,17 +13,22 @@ export const describe = (error: unknown) =>
 
 export type Serve = (request: Request, shelf?: [string, Uint8Array][]) => void;
 
-/** Each call of the returned function sends events, the last of which is always "done". */
+/**
+ * Starts from the `saved` snapshot, or else from nothing, and then offers one to `save`.
+ * Each call of the returned function sends events, the last of which is always "done".
+ */
 export async function startPython(
   glue: Glue,
   wasm: WebAssembly.Module,
   manifest: Manifest,
   contents: Contents,
   send: (message: Message) => void,
+  { saved, save }: { saved?: Snapshot; save?: (taken: ReturnType<Interpreter["snapshot"]>) => void } = {},
 ): Promise<Serve> {
   const decoder = new TextDecoder();
   let failure: unknown;
   let answered = false;
+  let unload!: (pack: Pack) => void;
 
   function receive(message: Message): void {
     if (answered || failure) return; // after a failed download, Python's complaints are not about the learner's code
@@ -34,7 +40,7 @@ export async function startPython(
   }
 
   const python = await startInterpreter(glue, wasm, manifest.path, (fs) => {
-    mountPacks(fs, manifest.packs, contents, (error) => failure = error);
+    unload = mountPacks(fs, manifest.packs, contents, (error) => failure = error);
     const events = fs.makedev(64, 99);
     fs.registerDevice(events, {
       write(_stream, heap, offset, length) {
@@ -43,14 +49,16 @@ export async function startPython(
       },
     });
     fs.mkdev("/dev/events", events);
-  });
+  }, saved);
   try {
-    python.run(manifest.prelude);
+    python.run(manifest.prelude); // after a snapshot these find all imported, which shows that it works
     await contents.arrived;
     python.run(manifest.start);
   } catch (error) {
     throw failure ?? error;
   }
+  if (!saved) save?.(python.snapshot());
+  manifest.packs.filter(({ when }) => when === "start").forEach(unload);
 
   let crash: unknown;
   return (request, shelf) => {
