@@ -21,9 +21,7 @@ from lessonkit.toolchain.course import Course
 ASSETS = "assets/lessonkit"
 SERVICE_WORKER = "lessonkit-offline.js"  # it serves only what is below its own folder, so it lives at the top
 COURSE_FILE = f"{ASSETS}/course.json"
-_FIRST_SCRIPT = "".join(
-    line.partition("//")[0].strip() for line in (web.SOURCE / "first.js").read_text("utf-8").split("\n")
-)
+_FIRST_SCRIPT = web.inline("first.js")
 
 
 @dataclass

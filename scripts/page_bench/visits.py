@@ -35,13 +35,14 @@ def _two_visits(name: str, machine: Machine, line: Line, address: str) -> Figure
     if page.locator("meta[name=lessonkit]").count():
         page.wait_for_function("document.documentElement.dataset.lessonKept")  # for offline use
     machine.wait_until_idle()
-    yield f"{name} start stall", page.evaluate("probe.stall")
+    yield f"{name} first stall", page.evaluate("probe.stall")
     page.close()
 
     page = machine.context.new_page()
     machine.wait_until_idle(0.2)
     yield f"{name} second", _first_output(page, address)
     machine.wait_until_idle()
+    yield f"{name} second stall", page.evaluate("probe.stall")
 
 
 def bare(machine: Machine, line: Line, site: str) -> Figures:

@@ -207,6 +207,7 @@ class LessonkitPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         if translation := self._translations.of.get(page.file.src_uri):
             config.theme["language"] = self._language
             output = re.sub(r'<html lang="[^"]*"', f'<html lang="{translation.lang}"', output, count=1)
+        output = theme.quicken_page(output)
         # Above the stylesheets, which would hold up the script that starts Python.
         return output.replace("<title>", self.site.head(self.site.pages[page.file.src_uri]) + "<title>", 1)
 

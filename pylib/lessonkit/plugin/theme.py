@@ -1,4 +1,4 @@
-"""Spares Material the work that takes most of a rebuild: compiling its templates, and indexing unchanged pages."""
+"""Spares Material needless work: compiling its templates again, indexing unchanged pages, restyling a page."""
 
 import os
 import sys
@@ -10,8 +10,10 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
 
 from lessonkit.authoring.elements import thinned
-from lessonkit.toolchain import cache
+from lessonkit.toolchain import cache, web
 from lessonkit.toolchain.memo import remembered
+
+_SCRIPT = web.inline("theme.js")
 
 
 def language_for(lang: str, config: MkDocsConfig) -> str | None:
@@ -20,6 +22,13 @@ def language_for(lang: str, config: MkDocsConfig) -> str | None:
         if any(Path(folder, f"partials/languages/{name}.html").exists() for folder in config.theme.dirs):
             return name
     return None
+
+
+def quicken_page(page: str) -> str:
+    page = page.replace("</head>", f"<script>{_SCRIPT}</script></head>", 1)
+    # Material's script marks the body while it applies the palette. Marked already, the page is restyled once less.
+    has_toggle = 'data-md-component="palette"' in page
+    return page.replace("<body ", "<body data-md-color-switching ", 1) if has_toggle else page
 
 
 def keep_compiled_templates(env: jinja2.Environment) -> None:

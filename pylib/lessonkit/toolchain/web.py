@@ -19,6 +19,11 @@ def sources() -> list[Path]:
     return sorted(path for path in found if path.suffix in (".ts", ".css", ".json", ".lock"))
 
 
+def inline(name: str) -> str:
+    """A script on one line, without its comments, to stand in each page."""
+    return "".join(line.partition("//")[0].strip() for line in (SOURCE / name).read_text("utf-8").split("\n"))
+
+
 def _bundle(name: str, inputs: list[Path], *commands: tuple[str, ...]) -> Path:
     def make(folder: Path) -> None:
         # The installed package may be read-only, so its sources are copied to where the packages can sit beside them.

@@ -6,7 +6,7 @@
   if (!(self.Worker && self.DecompressionStream && self.WebAssembly && WebAssembly.Tag)) {
     return root.setAttribute("data-lesson-too-old", "");
   }
-  // The first worker starts here, before the page keeps this thread busy. python/thread.ts takes it over.
+  // The first worker starts here, long before main.js. python/thread.ts takes it over.
   var settings = JSON.parse(document.querySelector("meta[name=lessonkit]").content);
   if (settings.warm && !(navigator.connection && navigator.connection.saveData)) {
     var scripts = new URL(document.currentScript.dataset.scripts, location.href);
@@ -15,7 +15,15 @@
       event.preventDefault();
       early.events.push(event);
     };
-    early.worker.postMessage({ assets: new URL("../", scripts).href, launch: settings.python, fresh: false });
+    var orders = [{ assets: new URL("../", scripts).href, launch: settings.python, fresh: false }];
+    var start = function () {
+      if (orders.length) early.worker.postMessage(orders.pop());
+    };
+    // The page gets the line and the processor first. On a later visit it needs only its first frame.
+    addEventListener("DOMContentLoaded", start);
+    if (navigator.serviceWorker && navigator.serviceWorker.controller) {
+      requestAnimationFrame(setTimeout.bind(self, start, 0));
+    }
   }
   // A page that opens part way down needs the true height of all that is above.
   var fromTop = !location.hash && performance.getEntriesByType("navigation").every(function (entry) {

@@ -3,9 +3,8 @@
 import { mountKeeping } from "./keeping.ts";
 import { mountOffline } from "./offline/offline.ts";
 import { onEachPage } from "./page/navigation.ts";
-import { holdSearchIndex } from "./page/search.ts";
 import { savesData, settings, tooOld } from "./page/settings.ts";
-import { isStarting, warmUp } from "./python/client.ts";
+import { warmUp } from "./python/client.ts";
 import { mountWidgets } from "./widgets/mount.ts";
 
 function warmUpForLesson(): void {
@@ -14,7 +13,6 @@ function warmUpForLesson(): void {
 
 if (!tooOld) {
   warmUpForLesson(); // before the rest of the page has even been parsed
-  if (isStarting()) holdSearchIndex();
   onEachPage((left) => {
     warmUpForLesson();
     mountKeeping(mountWidgets(left));

@@ -34,6 +34,14 @@ const observer = new IntersectionObserver((entries) => {
   mountWaiting();
 }, { rootMargin: "600px" });
 
+const pause = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+async function loadLibrary() {
+  const loaded = await import("./codemirror.ts");
+  await pause(0); // evaluating it is enough for one task
+  return loaded;
+}
+
 /** One editor to a task, so that the page never stalls. */
 async function mountWaiting(): Promise<void> {
   if (mounting) return;
@@ -42,7 +50,7 @@ async function mountWaiting(): Promise<void> {
     const idle = performance.now() > idleFrom && !givesWay(idleFrom);
     const [next] = near.size ? near : idle ? waiting.values() : [];
     await next?.mount();
-    await new Promise((resolve) => setTimeout(resolve, near.size ? 0 : IDLE_PAUSE_MS));
+    await pause(near.size ? 0 : IDLE_PAUSE_MS);
   }
   mounting = false;
 }
@@ -87,7 +95,7 @@ export class Editor {
   async mount(): Promise<void> {
     this.#stopWaiting();
     // Without the library the listing stays, and still runs.
-    const loaded = await (library ??= import("./codemirror.ts")).catch(() => library = undefined);
+    const loaded = await (library ??= loadLibrary()).catch(() => library = undefined);
     if (!loaded || this.#view || this.left.aborted) return;
     this.#listing.remove();
     this.#view = new loaded.CodeMirror(this.box, this.code, this.options, (code) => {

@@ -49,6 +49,7 @@ export function onEachPage(mount: (left: AbortSignal) => void): void {
     if (material.location$) followLinksAnywhere();
   }
 
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
+  // In a task of its own, since Material's work for the page makes this one long enough.
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", () => setTimeout(start));
   else start();
 }

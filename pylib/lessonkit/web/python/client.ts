@@ -173,7 +173,7 @@ export function warmUp(): void {
   advance();
 }
 
-export const isStarting = () => active?.ready === false;
+const isStarting = () => active?.ready === false;
 
 /** True while work that can wait, and has waited `since`, should leave the processor to Python's start. */
 export const givesWay = (since: number) => (isStarting() || firstJobs) && performance.now() < since + GIVE_WAY_MS;

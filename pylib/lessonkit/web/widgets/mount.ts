@@ -11,7 +11,6 @@ import { Shelf } from "./shelf.ts";
 import { Walk } from "./walk.ts";
 import type { Page, Widget } from "./widget.ts";
 
-const LAID_OUT_AT_ONCE = 48; // all of a usual lesson; any more wait for Python
 const LAYOUT_SLICE_MS = 10;
 const LAYOUT_PAUSE_MS = 15;
 
@@ -34,7 +33,7 @@ function kindOf(root: HTMLElement): Kind {
   return KINDS[kind] ?? CodeCell;
 }
 
-/** The browser has skipped the widgets that are far down (styles/arriving.css). Catch up, a few to a frame. */
+/** The browser has skipped the widgets that are far down (styles/arriving.css). Catch up after Python's start. */
 async function layOutTheRest(roots: HTMLElement[]): Promise<void> {
   const { dataset } = document.documentElement;
   // After a leap down the page, what comes into view must have its true height before it is drawn.
@@ -44,10 +43,10 @@ async function layOutTheRest(roots: HTMLElement[]): Promise<void> {
     top = scrollY;
   };
   addEventListener("scroll", scrolled);
-  const since = performance.now(), later = roots.length - LAID_OUT_AT_ONCE;
+  const since = performance.now();
   while ("lessonArriving" in dataset && roots.length) {
     await new Promise((resolve) => setTimeout(resolve, LAYOUT_PAUSE_MS));
-    if (roots.length <= later && givesWay(since)) continue;
+    if (givesWay(since)) continue;
     for (const until = performance.now() + LAYOUT_SLICE_MS; roots.length && performance.now() < until;) {
       const few = roots.splice(0, 4);
       for (const root of few) root.classList.add("lesson-arrived");
