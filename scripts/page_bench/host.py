@@ -39,7 +39,7 @@ def body(file: Path) -> bytes:
 
 def static_host(line: Line) -> type[Handler]:
     class StaticHost(Handler):
-        extensions_map = Handler.extensions_map | {".mjs": "text/javascript"}
+        extensions_map = Handler.extensions_map | {".mjs": "text/javascript", ".wasm": "application/wasm"}
 
         def do_GET(self) -> None:
             file = Path(self.translate_path(self.path))

@@ -142,5 +142,5 @@ def no_cells(machine: Machine, line: Line, site: str) -> Figures:
     machine.context.new_page().goto(f"{site}cells/prose/")
     time.sleep(2)
     machine.wait_until_idle()
-    heavy = (".wasm", ".bin", "/worker.js", "/codemirror")
+    heavy = (".bin", "/worker.js", "/codemirror")
     yield "needless files", len({path for _, path, _ in line.log if any(part in path for part in heavy)})

@@ -42,7 +42,7 @@ def test_one_button_saves_the_whole_course_and_states_its_size(visit, host, smal
     learner = visit(host.address)
     panel = learner.page.locator("[data-lesson-offline]")
     button = panel.get_by_role("button")
-    host.faults[".wasm"] = "dropped"
+    host.faults[".wasm.bin"] = "dropped"
     button.click()
     expect(panel).to_contain_text("could not be saved")
     host.faults = {}
@@ -92,7 +92,7 @@ def test_two_courses_on_one_origin_keep_their_work_and_caches_apart(visit, small
         wait_until_kept(learner)
         for name in ("/a/", "/a/b/"):
             cached = learner.page.evaluate(CACHED, f"lessonkit:{name}")
-            assert any(url.endswith(".wasm") for url in cached)
+            assert any(url.endswith(".wasm.bin") for url in cached)
             assert all(("/a/b/" in url) == (name == "/a/b/") for url in cached)
 
         # A link from one course into the other looks like any of its own.

@@ -12,11 +12,11 @@ DOUBLE = "def double(x): return x + x"
 
 
 def runtime_requests(host):
-    return [path for path in host.asked if re.search(r"\.wasm$|\.bin$|/worker\.js$|/[0-9a-f]{16}\.js(on)?$", path)]
+    return [path for path in host.asked if re.search(r"\.bin$|/worker\.js$|/[0-9a-f]{16}\.js(on)?$", path)]
 
 
 def test_early_and_repeated_presses_are_queued_once_each_with_progress(visit, host):
-    host.faults[".wasm"] = "stalled"
+    host.faults[".wasm.bin"] = "stalled"
     learner = visit(host.address, "one/")
     for id in ("sum", "sum", "edition", "sum", "edition", "notes"):
         learner[id].button("run").click()
@@ -30,7 +30,7 @@ def test_early_and_repeated_presses_are_queued_once_each_with_progress(visit, ho
 
 
 def test_search_works_while_python_is_still_loading(visit, host):
-    host.faults[".wasm"] = "stalled"
+    host.faults[".wasm.bin"] = "stalled"
     page = visit(host.address, "one/").page
     page.get_by_role("textbox", name="Search").press_sequentially("halve")
     expect(page.locator(".md-search-result__list")).to_contain_text("Halve")
@@ -39,8 +39,8 @@ def test_search_works_while_python_is_still_loading(visit, host):
 def test_a_broken_download_is_named_and_retry_mends_it(visit, host, small_site):
     numpy = asset_holding(small_site, "_multiarray_umath.cpython")
     glue = launch_of(small_site)["glue"]
-    faults = [(name, fault) for name in (".wasm", numpy) for fault in ("missing", "dropped", "truncated")]
-    host.faults = {".wasm": "missing"}
+    faults = [(name, fault) for name in (".wasm.bin", numpy) for fault in ("missing", "dropped", "truncated")]
+    host.faults = {".wasm.bin": "missing"}
     learner = visit(host.address, "one/")
     exercise = learner["double"]
     exercise.write(DOUBLE)
@@ -60,11 +60,11 @@ def test_a_broken_download_is_named_and_retry_mends_it(visit, host, small_site):
 
 
 def test_wrong_mime_types_do_no_harm(visit, host):
-    host.faults = {".wasm": "mistyped", ".bin": "mistyped", ".json": "mistyped"}
+    host.faults = {".bin": "mistyped", ".json": "mistyped"}
     assert visit(host.address, "one/")["sum"].run() == "15\n"
 
 
-@pytest.mark.parametrize("ending", [".wasm", "/worker.js"])
+@pytest.mark.parametrize("ending", [".wasm.bin", "/worker.js"])
 def test_retry_goes_past_a_broken_copy_in_the_caches(visit, host, ending):
     host.faults[ending] = "truncated"
     learner = visit(host.address, before=SAVE_DATA)
@@ -78,7 +78,7 @@ def test_retry_goes_past_a_broken_copy_in_the_caches(visit, host, ending):
     assert cell.printed() == "15\n"
 
 
-@pytest.mark.parametrize("ending", [".wasm", "/worker.js"])
+@pytest.mark.parametrize("ending", [".wasm.bin", "/worker.js"])
 def test_a_download_that_hangs_does_not_spin_for_ever(visit, host, ending):
     host.faults[ending] = "stalled"
     learner = visit(host.address)
@@ -129,7 +129,7 @@ def test_python_starts_while_the_learner_reads_but_not_on_a_page_without_cells(v
 
     learner.page.get_by_role("link", name="to one").click()
     wait_until_kept(learner)  # a lesson is kept once Python has started
-    assert host.count(".wasm") == 1
+    assert host.count(".wasm.bin") == 1
 
 
 def test_save_data_downloads_only_what_the_learner_runs(visit, host, small_site):

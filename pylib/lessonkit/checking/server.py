@@ -13,7 +13,7 @@ class Handler(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     # Not left to the machine's own table, which on Windows may be wrong.
-    extensions_map = {".wasm": "application/wasm", ".js": "text/javascript", ".css": "text/css"}  # noqa: RUF012
+    extensions_map = {".js": "text/javascript", ".css": "text/css"}  # noqa: RUF012
 
     def log_message(self, format: str, *arguments: Any) -> None:
         pass

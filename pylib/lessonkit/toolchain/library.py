@@ -61,11 +61,11 @@ def launch(manifest_packs: list[packs.Pack], module: str, early: Iterable[str] =
         "serve": "server.serve()",
     }
     interpreter = web.node_modules() / "pyodide"
-    wasm = (interpreter / "pyodide.asm.wasm").read_bytes()
+    wasm, size = packs.chunk((interpreter / "pyodide.asm.wasm").read_bytes(), dense=True, suffix=".wasm.bin")
     return {
-        "wasm": packs.store(wasm, ".wasm"),
+        "wasm": wasm,
         "glue": packs.store((interpreter / "pyodide.asm.mjs").read_bytes(), ".js"),  # not all hosts know .mjs
-        "manifest": packs.store_json(manifest | {"path": f"{STANDARD}:{PACKAGES}", "wasmBytes": len(wasm)}),
+        "manifest": packs.store_json(manifest | {"path": f"{STANDARD}:{PACKAGES}", "wasmBytes": size}),
     }
 
 

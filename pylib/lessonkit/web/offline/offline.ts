@@ -61,7 +61,7 @@ async function catchUp(cache: Cache, course: Course, whole?: boolean): Promise<v
   const files = Object.keys(course.files).map(address), current = new Set(files);
   if (last && last.edition !== course.edition) {
     const cached = (await cache.keys()).map((request) => request.url);
-    const runtime = cached.some((url) => url.endsWith(".wasm")) ? course.runtime.map(address) : [];
+    const runtime = cached.some((url) => url.endsWith(".wasm.bin")) ? course.runtime.map(address) : [];
     await save(cache, last.whole ? files : [...runtime, ...cached.filter((url) => current.has(url))], undefined, true);
     const kept = new Set([...files, ...last.files, COURSE_URL]);
     await Promise.all(cached.filter((url) => !kept.has(url)).map((url) => cache.delete(url)));

@@ -7,7 +7,7 @@ import type { Done, Loading, Message, OutputEvent, Request } from "./protocol.ts
 import { Thread } from "./thread.ts";
 
 const QUIET_MS = 300; // work that can wait starts this long after work that cannot
-const GIVE_WAY_MS = 2_500;
+const GIVE_WAY_MS = { downloading: 2_500, computing: 15_000 };
 const ABANDONED_GRACE_MS = 3_000;
 const ABANDONED_LIMIT_MS = 600_000;
 
@@ -173,8 +173,10 @@ export function warmUp(): void {
   advance();
 }
 
-const isStarting = () => active?.ready === false;
-
 /** True while work that can wait, and has waited `since`, should leave the processor to Python's start. */
-export const givesWay = (since: number) => (isStarting() || firstJobs) && performance.now() < since + GIVE_WAY_MS;
+export function givesWay(since: number): boolean {
+  const limit = GIVE_WAY_MS[loading === "starting" ? "computing" : "downloading"];
+  return (active?.ready === false || firstJobs) && performance.now() < since + limit;
+}
+
 export const isIdle = () => active?.ready === true && !running;

@@ -1,20 +1,23 @@
 // The worker's downloads. Assets are named after their content, so a cached copy is good unless it proves broken.
 
-import { gunzipSync } from "fflate";
 import type { Bytes } from "./bytes.ts";
-import type { Loading, Manifest, Pack } from "./protocol.ts";
+import type { Launch, Loading, Manifest, Pack } from "./protocol.ts";
+import { readyToUnpack, unpack } from "./unpack.ts";
 
 const SILENCE_MS = 30_000;
 const REPORTS = 100;
-const WASM_GZIP_RATIO = 0.37; // the wasm is counted after the host's gzip is undone, and the packs before ours is
 
 const bytes = (pack: Pack) => pack.chunks.reduce((sum, [, size]) => sum + size, 0);
+
+export const blame = (name: string) => (error: Error): never => {
+  throw new Error(`${name}: ${error.message}`);
+};
 
 export class Downloads {
   #loaded = 0;
   #total = 0;
   #reported = 0;
-  #eager = new Map<Pack, Bytes[]>();
+  #early = new Map<Pack, Bytes[]>();
   arrived?: Promise<unknown>;
 
   /** `fresh` goes past every cache, for a retry. */
@@ -28,60 +31,49 @@ export class Downloads {
     }
   }
 
-  async #count(response: Response, weight: number): Promise<void> {
-    const reader = response.body!.getReader();
-    for (let part = await reader.read(); !part.done; part = await reader.read()) {
-      this.#advance(part.value.length * weight);
-    }
+  async #fetch(name: string): Promise<Response> {
+    const response = await fetch(this.assets + name, { cache: this.fresh ? "reload" : "force-cache" });
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return response;
   }
 
-  async #fetch<T>(name: string, weight: number, use: (response: Response) => Promise<T>): Promise<T> {
-    try {
-      const cache = this.fresh ? "reload" : "force-cache";
-      const response = await fetch(this.assets + name, { cache });
-      if (!response.ok) throw new Error(`HTTP ${response.status}`);
-      const [, result] = await Promise.all([this.#count(response.clone(), weight), use(response)]);
-      return result;
-    } catch (error) {
-      throw new Error(`${name}: ${(error as Error).message}`);
-    }
-  }
-
-  wasm(name: string): Promise<WebAssembly.Module> {
-    return this.#fetch(
-      name,
-      WASM_GZIP_RATIO,
-      async (response) =>
-        response.headers.get("Content-Type") === "application/wasm"
-          ? WebAssembly.compileStreaming(response)
-          : WebAssembly.compile(await response.arrayBuffer()),
-    );
+  async #fetchCounted(name: string): Promise<Uint8Array> {
+    const counter = new TransformStream<Uint8Array>({
+      transform: (part, onward) => (this.#advance(part.length), onward.enqueue(part)),
+    });
+    const counted = new Response((await this.#fetch(name)).body!.pipeThrough(counter));
+    const [buffer] = await Promise.all([counted.arrayBuffer(), readyToUnpack]);
+    return new Uint8Array(buffer);
   }
 
   async #prefetch(pack: Pack): Promise<void> {
-    const unzip = async (response: Response) =>
-      new Uint8Array(await new Response(response.body!.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
-    this.#eager.set(pack, await Promise.all(pack.chunks.map(([chunk]) => this.#fetch(chunk, 1, unzip))));
+    const chunks = pack.chunks.map(([name, size]) =>
+      this.#fetchCounted(name).then((packed) => unpack(packed, size)).catch(blame(name))
+    );
+    this.#early.set(pack, await Promise.all(chunks));
   }
 
   /**
-   * The manifest, once its first pack and the `interpreter` are here. Only then do the other early packs get the line,
-   * so that Python starts while they download. A `snapshot` spares the packs of the start.
+   * Resolves once the interpreter and the first pack are here. Only then do the other early packs get the line,
+   * so that Python starts while they download. What the device `has` is not fetched.
    */
-  async manifest(name: string, interpreter: Promise<unknown>, snapshot: Promise<unknown>): Promise<Manifest> {
-    const manifest: Manifest = await this.#fetch(name, 0, (response) => response.json());
-    const started = await snapshot;
-    const eager = manifest.packs.filter(({ when }) => when === "first" || (when === "start" && !started));
-    this.#total = eager.reduce((sum, pack) => sum + bytes(pack), manifest.wasmBytes * WASM_GZIP_RATIO);
-    await Promise.all([this.#prefetch(eager[0]), interpreter]);
-    this.arrived = Promise.all(eager.slice(1).map((pack) => this.#prefetch(pack)));
-    this.arrived.catch(() => {}); // it is awaited later
-    return manifest;
+  async begin(launch: Launch, has: { interpreter: boolean; snapshot: boolean }) {
+    const fetching = has.interpreter ? undefined : this.#fetchCounted(launch.wasm).catch(blame(launch.wasm));
+    fetching?.catch(() => {}); // it is awaited later
+    const listing = this.#fetch(launch.manifest).then((response) => response.json()).catch(blame(launch.manifest));
+    const manifest: Manifest = await listing;
+    const early = manifest.packs.filter(({ when }) => when === "first" || (when === "start" && !has.snapshot));
+    this.#total = early.reduce((sum, pack) => sum + bytes(pack), fetching ? manifest.wasmBytes : 0);
+    await Promise.all([fetching, this.#prefetch(early[0])]);
+    this.arrived = Promise.all(early.slice(1).map((pack) => this.#prefetch(pack)));
+    this.arrived.catch(() => {}); // likewise
+    const wasm = await fetching?.then((packed) => unpack(packed, manifest.wasmBytes)).catch(blame(launch.wasm));
+    return { manifest, wasm };
   }
 
   of(pack: Pack): Bytes[] {
-    const ready = this.#eager.get(pack);
-    this.#eager.delete(pack);
+    const ready = this.#early.get(pack);
+    this.#early.delete(pack);
     if (ready) return ready;
     const file = pack.files[0][0].match(/^\/course\/data\/(.*)/)?.[1] ?? "";
     const progress: Loading = { type: "loading", file, loaded: 0, total: bytes(pack) };
@@ -103,10 +95,9 @@ export class Downloads {
       if (lastTry) request.setRequestHeader("Cache-Control", "no-cache");
       request.send();
       if (request.status !== 200) throw new Error(`HTTP ${request.status}`);
-      if (request.response.byteLength !== size) throw new Error("cut short");
-      return gunzipSync(new Uint8Array(request.response)) as Bytes;
+      return unpack(new Uint8Array(request.response), size);
     } catch (error) {
-      if (lastTry) throw new Error(`${name}: ${(error as Error).message}`);
+      if (lastTry) blame(name)(error as Error);
     }
   }
 }

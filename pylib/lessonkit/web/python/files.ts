@@ -10,7 +10,7 @@ const IO_ERROR = 29;
 export interface Contents {
   /** The pack's unzipped chunks. Python is waiting, so this cannot be asynchronous. */
   of(pack: Pack): Bytes[];
-  /** Resolves once the eager packs after the first are here too. */
+  /** Resolves once the early packs after the first are here too. */
   arrived?: Promise<unknown>;
   touched?(path: string): void;
 }

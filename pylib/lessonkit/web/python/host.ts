@@ -1,9 +1,8 @@
 // The build's counterpart of worker.ts, for Deno: a request on each line in, an event on each line out.
 
-import { gunzipSync } from "fflate";
-import type { Bytes } from "./bytes.ts";
 import type { Launch, Message } from "./protocol.ts";
 import { startPython } from "./python.ts";
+import { readyToUnpack, unpack } from "./unpack.ts";
 
 const [assets, launchJson] = Deno.args;
 const launch: Launch = JSON.parse(launchJson);
@@ -16,14 +15,15 @@ function send(message: Message): void {
   for (let sent = 0; sent < data.length;) sent += Deno.stdout.writeSync(data.subarray(sent));
 }
 
+await readyToUnpack;
 // Emscripten should behave as it does in the learner's worker, and not reach for Node's modules.
 Object.defineProperties(globalThis, { process: { value: undefined }, WorkerGlobalScope: { value: Object } });
 
 const serve = await startPython(
   await import(assets + launch.glue),
-  await WebAssembly.compile(read(launch.wasm)),
+  await WebAssembly.compile(unpack(read(launch.wasm))),
   JSON.parse(new TextDecoder().decode(read(launch.manifest))),
-  { of: (pack) => pack.chunks.map(([name]) => gunzipSync(read(name)) as Bytes), touched: (path) => touched.add(path) },
+  { of: (pack) => pack.chunks.map(([name]) => unpack(read(name))), touched: (path) => touched.add(path) },
   send,
 );
 send({ type: "done", status: "ok" });

@@ -1,31 +1,37 @@
 // The browser's worker. Its first message starts Python; every message is answered by exactly one "done".
 
-import { Downloads } from "./downloads.ts";
+import { release } from "./bytes.ts";
+import { blame, Downloads } from "./downloads.ts";
 import type { Message, Start, ToWorker } from "./protocol.ts";
 import { describe, type Serve, startPython } from "./python.ts";
 import { pastCaches } from "./refetch.ts";
-import { SnapshotStore } from "./snapshot-store.ts";
+import { Shortcuts } from "./shortcuts.ts";
+
+const SAVE_DELAY_MS = 500; // a learner who is waiting comes first
 
 const send: (message: Message) => void = self.postMessage.bind(self);
 let serve: Serve;
 
-async function start(order: Start, fromSnapshot: boolean): Promise<Serve> {
-  const { assets, launch, module, fresh } = order;
-  const downloads = new Downloads(assets, fresh, send), snapshots = new SnapshotStore(assets, launch);
-  const compiling = Promise.resolve(module ?? downloads.wasm(launch.wasm));
-  const loading = Promise.resolve(fromSnapshot ? snapshots.load() : undefined);
-  const [wasm, manifest, glue, saved] = await Promise.all([
-    compiling,
-    downloads.manifest(launch.manifest, compiling, loading),
-    Promise.resolve(fresh && pastCaches(assets + launch.glue)).then(() => import(assets + launch.glue)),
-    loading,
+async function start(order: Start, takeShortcuts: boolean): Promise<Serve> {
+  const { assets, launch, fresh } = order;
+  const downloads = new Downloads(assets, fresh, send), shortcuts = new Shortcuts(assets, launch);
+  const importing = Promise.resolve(fresh && pastCaches(assets + launch.glue)).then(() => import(assets + launch.glue));
+  importing.catch(() => {}); // it is awaited later
+  const [known, saved] = await Promise.all([
+    order.module ?? (takeShortcuts ? shortcuts.interpreter() : undefined),
+    takeShortcuts ? shortcuts.snapshot() : undefined,
   ]);
-  if (!module) send({ type: "compiled", module: wasm });
+  const { manifest, wasm } = await downloads.begin(launch, { interpreter: !!known, snapshot: !!saved });
+  const module = known ?? await WebAssembly.compile(wasm!).catch(blame(launch.wasm));
+  if (!order.module) send({ type: "compiled", module });
+  const glue = await importing, save = shortcuts.saveSnapshot.bind(shortcuts);
   try {
-    return await startPython(glue, wasm, manifest, downloads, send, { saved, save: (taken) => snapshots.save(taken) });
+    return await startPython(glue, module, manifest, downloads, send, { saved, save });
   } catch (error) {
-    if (saved) return start({ ...order, module: wasm }, false); // which replaces it
+    if (saved) return await start({ ...order, module }, false); // which replaces the snapshot
     throw error;
+  } finally {
+    if (wasm) setTimeout(() => (shortcuts.saveInterpreter(wasm), release(wasm)), SAVE_DELAY_MS);
   }
 }
 
