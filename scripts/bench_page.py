@@ -27,36 +27,40 @@ class Condition(NamedTuple):
     slowdown: int = 1
 
 
+BASELINES: list[list[Visit]] = [[visits.theme_alone, visits.fixed_sum], [visits.bare]]
 # A throttle is applied to the figures that it can change.
 CONDITIONS = {
     "plain": Condition(
         "loopback",
-        [[visits.bare], [visits.start, visits.whole_lesson, visits.clicks], [visits.many_cells]],
-        [[visits.no_cells, visits.layout], [visits.stops]],
+        [*BASELINES, [visits.start, visits.whole_lesson, visits.clicks], [visits.many_cells], [visits.layout]],
+        [[visits.no_cells], [visits.stops]],
     ),
-    "network": Condition("10 Mbit/s", [[visits.bare], [visits.start]], [[visits.no_cells, visits.layout]], megabits=10),
-    "cpu": Condition("4× slower CPU", [[visits.bare], [visits.start, visits.clicks]], [], slowdown=4),
+    "network": Condition("10 Mbit/s", [*BASELINES, [visits.start], [visits.layout]], [[visits.no_cells]], megabits=10),
+    "cpu": Condition("4× slower CPU", [*BASELINES, [visits.start, visits.clicks]], [], slowdown=4),
 }
 
 
 class Row(NamedTuple):
     title: str
     figure: str
-    target: float
+    target: float | None  # none for a figure that only helps to read the others
     unit: str = "ms"
     against: str | None = None  # the target is then a ratio to this figure
 
-    def judged(self, medians: Mapping[str, float]) -> tuple[str, bool] | None:
+    def judged(self, medians: Mapping[str, float]) -> tuple[str, bool | None] | None:
         if self.figure not in medians:
             return None
         value = medians[self.figure]
         digits = {"MB": 1, "": 3}.get(self.unit, 0)
+        if self.target is None:
+            return f"{value:.{digits}f} {self.unit}", None
         if not self.against:
             return f"{value:.{digits}f} {self.unit}".strip(), value <= self.target
         base = medians[self.against]
         return f"{value / base:.2f}× ({value:.{digits}f} / {base:.{digits}f} {self.unit})", value / base <= self.target
 
 
+VERDICTS = {True: ", met", False: ", **missed**", None: ""}
 ROWS = [
     Row("navigation to first output, second visit, against bare", "our second", 0.40, against="bare second"),
     Row("the same, first visit", "our first", 0.50, against="bare first"),
@@ -75,6 +79,8 @@ ROWS = [
     Row("layout shift as editors mount", "layout shift", 0, ""),
     Row("memory on the receipt lesson, against bare", "our memory", 2.2, "MB", "bare memory"),
     Row(f"memory after {visits.STOPS} more Stops", "memory after stops", 1.10, "MB", "memory before stops"),
+    Row("for scale: longest stall on a two-line page of Material alone", "theme stall", None),
+    Row("for scale: a fixed sum in a worker", "fixed sum", None),
 ]
 
 
@@ -96,10 +102,10 @@ def print_table(results: Mapping[str, Mapping[str, float]]) -> bool:
     print(f"| | at most | {' | '.join(results)} |\n|{' --- |' * (2 + len(results))}")
     for row in ROWS:
         judged = [row.judged(medians) for medians in results.values()]
-        all_met &= all(each[1] for each in judged if each)
+        all_met &= all(each[1] is not False for each in judged if each)
         target = f"{row.target:.2f}×" if row.against else f"{row.target} {row.unit}".strip()
-        cells = [f"{each[0]}, {'met' if each[1] else '**missed**'}" if each else "–" for each in judged]
-        print(f"| {row.title} | {target} | {' | '.join(cells)} |")
+        cells = [each[0] + VERDICTS[each[1]] if each else "–" for each in judged]
+        print(f"| {row.title} | {'–' if row.target is None else target} | {' | '.join(cells)} |")
     return all_met
 
 

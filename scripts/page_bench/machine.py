@@ -14,7 +14,7 @@ from playwright.sync_api import BrowserContext, Playwright
 
 from lessonkit.checking.browser import find_or_install
 
-SLICE_SECONDS = 0.01  # in a much shorter one, the browser does little but wake its threads
+SLICE_SECONDS = 0.002  # shorter than a warm click; in a much shorter one, the browser does little but wake its threads
 IDLE_SHARE = 0.12
 
 

@@ -10,9 +10,31 @@ setInterval(() => {
   lastBeat = performance.now();
 }, BEAT_MS);
 
+// In the frame of a leap the whole screen is new, so nothing can be seen to move. Every other frame counts.
+const leaps = [];
+probe.leapTo = (target) =>
+  new Promise((resolve) => {
+    const leap = { from: performance.now(), to: Infinity };
+    const { top } = target.getBoundingClientRect();
+    if (Math.abs(top) > 2 * innerHeight) leaps.push(leap);
+    target.scrollIntoView({ block: "center" });
+    requestAnimationFrame(() => setTimeout(() => resolve(leap.to = performance.now())));
+  });
 new PerformanceObserver((list) => {
-  for (const entry of list.getEntries()) probe.shift += entry.value;
+  for (const { startTime, value } of list.getEntries()) {
+    if (!leaps.some(({ from, to }) => from <= startTime && startTime <= to)) probe.shift += value;
+  }
 }).observe({ type: "layout-shift" });
+
+/** How long a worker takes over a fixed sum, to tell how much the processor is really slowed. */
+probe.sum = () =>
+  new Promise((resolve) => {
+    const code = `const start = performance.now();
+      let x = 1;
+      for (let n = 0; n < 2e7; n++) x = Math.imul(x, 31) + n | 0;
+      postMessage([performance.now() - start, x]);`;
+    new Worker(URL.createObjectURL(new Blob([code]))).onmessage = ({ data }) => resolve(data[0]);
+  });
 
 const OUTPUT = '.lesson-output[data-origin="live"]:not(:empty)';
 const inCell = (id, selector) => `[data-lesson="${id}"]${selector}`;

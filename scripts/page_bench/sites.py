@@ -1,4 +1,4 @@
-"""What is measured, side by side in one folder: our course, the bare baseline, and pages of 20 and 200 cells."""
+"""What is measured, side by side in one folder: our course, the bare baseline, many cells, and the theme alone."""
 
 import json
 import shutil
@@ -12,6 +12,8 @@ from lessonkit.toolchain import library, web
 
 ROOT = Path(__file__).parents[2]
 STOCK_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
+PROSE = "# No cells\n\nOnly words.\n"
+SETUP = "# Cells\n\n```python setup\nimport numpy as np\n```\n\n"
 CELL = 'Step {n}.\n\n```python run id="c{n}"\nrow = np.arange({n} + 5)\ntotal = row.sum()\nprint(total)\n```\n\n'
 
 
@@ -32,20 +34,21 @@ def _bare(site: Path) -> None:
     worker.write_text(worker.read_text("utf-8").replace("WHEEL", json.dumps(wheel.name)), "utf-8")
 
 
-def _many_cells(site: Path) -> None:
+def _small_site(site: Path, pages: dict[str, str], plugins: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         docs = Path(folder) / "docs"
         docs.mkdir()
-        for count in (20, 200):
-            cells = "".join(CELL.format(n=n) for n in range(count))
-            (docs / f"{count}.md").write_text(
-                f"# Cells\n\n```python setup\nimport numpy as np\n```\n\n{cells}", "utf-8"
-            )
-        (docs / "prose.md").write_text("# No cells\n\nOnly words.\n", "utf-8")
+        for name, text in pages.items():
+            (docs / f"{name}.md").write_text(text, "utf-8")
         theme = {"name": "material", "font": False, "features": ["navigation.instant"]}
-        config = {"site_name": "Cells", "theme": theme, "plugins": ["search", "lessonkit"]}
+        config = {"site_name": "Cells", "theme": theme, "plugins": plugins}
         (docs.parent / "mkdocs.yml").write_text(json.dumps(config), "utf-8")
         _build(docs.parent, site)
+
+
+def _many_cells(site: Path) -> None:
+    pages = {str(count): SETUP + "".join(CELL.format(n=n) for n in range(count)) for count in (20, 200)}
+    _small_site(site, pages | {"prose": PROSE}, ["search", "lessonkit"])
 
 
 def prepare(folder: Path, built_course: Path | None) -> None:
@@ -55,3 +58,4 @@ def prepare(folder: Path, built_course: Path | None) -> None:
         _build(ROOT, folder / "course")
     _bare(folder / "bare")
     _many_cells(folder / "cells")
+    _small_site(folder / "theme", {"index": PROSE}, [])

@@ -131,10 +131,21 @@ def layout(machine: Machine, line: Line, site: str) -> Figures:
     for address, stride in (("cells/200/", 20), (LESSON.partition("?")[0], 3)):
         page.goto(site + address)
         for editor in page.locator(".lesson-editor:visible").all()[::stride]:
-            editor.evaluate("editor => editor.scrollIntoView({block: 'center'})")
+            editor.evaluate("editor => probe.leapTo(editor)")
             editor.locator(".cm-content").wait_for()
         shift += page.evaluate("probe.shift")
     yield "layout shift", shift
+
+
+def fixed_sum(machine: Machine, line: Line, site: str) -> Figures:
+    yield "fixed sum", machine.context.new_page().evaluate("probe.sum()")
+
+
+def theme_alone(machine: Machine, line: Line, site: str) -> Figures:
+    page = machine.context.new_page()
+    page.goto(f"{site}theme/")
+    machine.wait_until_idle()
+    yield "theme stall", page.evaluate("probe.stall")
 
 
 def no_cells(machine: Machine, line: Line, site: str) -> Figures:
