@@ -22,21 +22,19 @@ from page_bench.visits import Visit
 class Condition(NamedTuple):
     title: str
     each_run: list[list[Visit]]  # each inner list shares one new browser
-    once: list[list[Visit]]
     megabits: float | None = None
     slowdown: int = 1
 
 
-BASELINES: list[list[Visit]] = [[visits.theme_alone, visits.fixed_sum], [visits.bare]]
+ALWAYS: list[list[Visit]] = [[visits.theme_alone, visits.fixed_sum, visits.no_cells, visits.layout], [visits.bare]]
 # A throttle is applied to the figures that it can change.
 CONDITIONS = {
     "plain": Condition(
         "loopback",
-        [*BASELINES, [visits.start, visits.whole_lesson, visits.clicks], [visits.many_cells], [visits.layout]],
-        [[visits.no_cells], [visits.stops]],
+        [*ALWAYS, [visits.start, visits.whole_lesson, visits.clicks], [visits.many_cells], [visits.stops]],
     ),
-    "network": Condition("10 Mbit/s", [*BASELINES, [visits.start], [visits.layout]], [[visits.no_cells]], megabits=10),
-    "cpu": Condition("4× slower CPU", [*BASELINES, [visits.start, visits.clicks]], [], slowdown=4),
+    "network": Condition("10 Mbit/s", [*ALWAYS, [visits.start]], megabits=10),
+    "cpu": Condition("4× slower CPU", [*ALWAYS, [visits.start, visits.clicks], [visits.many_cells]], slowdown=4),
 }
 
 
@@ -77,7 +75,8 @@ ROWS = [
     # "As fast" and "flat" are read as: within a tenth.
     Row("200 cells usable, against 20", "200 cells", 1.10, against="20 cells"),
     Row("layout shift as editors mount", "layout shift", 0, ""),
-    Row("memory on the receipt lesson, against bare", "our memory", 2.2, "MB", "bare memory"),
+    Row("memory on the receipt lesson, against bare: first visit", "our first memory", 2.2, "MB", "bare first memory"),
+    Row("the same, second visit, after every cell", "our memory", 2.2, "MB", "bare memory"),
     Row(f"memory after {visits.STOPS} more Stops", "memory after stops", 1.10, "MB", "memory before stops"),
     Row("for scale: longest stall on a two-line page of Material alone", "theme stall", None),
     Row("for scale: a fixed sum in a worker", "fixed sum", None),
@@ -88,7 +87,7 @@ def measure(playwright: Playwright, folder: Path, condition: Condition, runs: in
     figures = defaultdict(list)
     line = Line(condition.megabits)
     with serving(folder, static_host(line)) as site:
-        for sitting in condition.each_run * runs + condition.once:
+        for sitting in condition.each_run * runs:
             with new_machine(playwright, condition.slowdown) as machine:
                 for name, value in chain.from_iterable(visit(machine, line, site) for visit in sitting):
                     figures[name].append(value)

@@ -62,6 +62,15 @@ async function press(id, action, outcome) {
 probe.run = (id) => press(id, "run", ` ${OUTPUT}`);
 probe.stop = (id) => press(id, "stop", '[data-state="stopped"]');
 
+probe.runAll = async () => {
+  for (const cell of document.querySelectorAll('[data-kind="run"]')) {
+    cell.closest("details")?.setAttribute("open", "");
+    cell.scrollIntoView();
+    await when(inCell(cell.dataset.lesson, " .cm-content"));
+    await press(cell.dataset.lesson, "run", '[data-state="done"] [data-origin="live"]');
+  }
+};
+
 // With ?run=ID, Run is pressed as soon as it can be.
 const first = new URLSearchParams(location.search).get("run");
 if (first) {

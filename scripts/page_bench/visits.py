@@ -36,6 +36,7 @@ def _two_visits(name: str, machine: Machine, line: Line, address: str) -> Figure
         page.wait_for_function("document.documentElement.dataset.lessonKept")  # for offline use
     machine.wait_until_idle()
     yield f"{name} first stall", page.evaluate("probe.stall")
+    yield f"{name} first memory", machine.megabytes()
     page.close()
 
     page = machine.context.new_page()
@@ -72,10 +73,7 @@ def start(machine: Machine, line: Line, site: str) -> Figures:
 
 def whole_lesson(machine: Machine, line: Line, site: str) -> Figures:
     page = machine.context.pages[-1]
-    for root in page.locator('[data-kind="run"]').all():
-        cell = Widget(page, root.get_attribute("data-lesson") or "")
-        cell.reveal()
-        cell.run()
+    page.evaluate("probe.runAll()")  # Playwright's own look-ups would leave their garbage in the tab
     machine.wait_until_idle()
     yield "our memory", machine.megabytes()
 
@@ -110,6 +108,7 @@ def stops(machine: Machine, line: Line, site: str) -> Figures:
             _timed(cell, "run")
             _timed(cell, "stop")
         page.wait_for_timeout(3000)  # Chromium gives a busy worker two seconds before it ends it
+        page.request_gc()  # the page's garbage comes and goes by a fifth of the whole, and would hide a leak
         machine.wait_until_idle()
         yield name, machine.megabytes()
 

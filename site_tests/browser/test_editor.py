@@ -92,6 +92,10 @@ def test_a_walk_needs_no_python(visit, every_kind):
 
 def test_a_lessons_search_index_waits_until_it_is_wanted(lesson):
     assert lesson["largest"].run("print(1)") == "1\n"
-    assert not lesson.page.evaluate("performance.getEntries().some(entry => entry.name.includes('search_index'))")
+    # The theme asks with XMLHttpRequest. Saving for offline use fetches the file too, but builds no index.
+    asked = """performance.getEntries().some(
+      entry => entry.name.includes("search_index") && entry.initiatorType === "xmlhttprequest")"""
+    assert not lesson.page.evaluate(asked)
     lesson.page.locator("form[name=search] input").press_sequentially("probabilities")
     expect(lesson.page.locator(".md-search-result__item")).to_have_count(1)
+    assert lesson.page.evaluate(asked)

@@ -12,6 +12,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import printed_figures
+from snapshots import MARK, PRINT_MARK
 from witnesses import tool
 
 
@@ -89,6 +90,20 @@ def test_the_reference_numbers(driver, course):
     driver.get(course + "lessons/receipt/")
     printed = {cell: Widget(driver, cell).run() for cell in printed_figures.CELLS}
     assert printed_figures.parse(printed) == printed_figures.PUBLISHED
+
+
+def test_a_later_visit_starts_from_the_snapshot(driver, every_kind):
+    driver.get(every_kind)
+    cell = Widget(driver, "largest")
+    cell.write(PRINT_MARK)
+    assert cell.run() == "False\n"
+    # WebKit is driven in a private session, whose caches outlast a reload only once the service worker holds them.
+    cell.until(lambda: driver.execute_script("return document.documentElement.dataset.lessonKept"))
+    driver.execute_script(f"return {MARK}")
+    driver.refresh()
+    cell.write(PRINT_MARK + "; print(np.linalg.det(np.eye(2)))")
+    assert cell.run() == "True\n1.0\n"
+    cell.press("reset")
 
 
 def test_each_kind_of_exercise_and_stop(driver, every_kind):

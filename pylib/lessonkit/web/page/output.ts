@@ -67,6 +67,7 @@ export class Output {
     const open = this.#text;
     (open.box.firstChild as Text).appendData(text);
     open.event.text += text;
+    if (open.box.classList.contains("lesson-long")) return;
     open.lines += text.split("\n").length - 1;
     if (open.lines > LONG_LINES || open.event.text.length > LONG_CHARACTERS) {
       open.box.classList.add("lesson-long");

@@ -7,6 +7,7 @@ import { type Layout, Snapshot } from "./snapshot.ts";
 export class Shortcuts {
   /** All that a snapshot depends on. The browser is part of it, since the glue adapts to its features. */
   #maker: string;
+  #missed = new Set<string>();
 
   constructor(readonly assets: string, readonly launch: Launch) {
     this.#maker = JSON.stringify([launch, import.meta.url, navigator.userAgent]);
@@ -17,14 +18,23 @@ export class Shortcuts {
   }
 
   /** Each name has one entry, so a new deployment's takes the place of the old one's. */
-  #load<T>(name: string, version: string, use: (saved: Response) => Promise<T>): Promise<T | undefined> {
-    return this.#cache().then((cache) => cache.match(this.assets + name))
-      .then((saved) => saved?.headers.get("Version") === version ? use(saved) : undefined).catch(() => undefined);
+  async #find(name: string, version: string): Promise<Response | undefined> {
+    const saved = await (await this.#cache()).match(this.assets + name);
+    if (saved?.headers.get("Version") === version) return saved;
+    this.#missed.add(name);
   }
 
-  #save(name: string, parts: BlobPart[], headers: Record<string, string>): void {
-    const saved = new Response(new Blob(parts), { headers });
-    this.#cache().then((cache) => cache.put(this.assets + name, saved)).catch(() => {});
+  #load<T>(name: string, version: string, use: (saved: Response) => Promise<T>): Promise<T | undefined> {
+    return this.#find(name, version).then((saved) => saved && use(saved)).catch(() => undefined);
+  }
+
+  #save(name: string, parts: BlobPart[], headers: { Version: string } & Record<string, string>): void {
+    const made = new Response(new Blob(parts), { headers });
+    const put = async () => {
+      if (this.#missed.has(name) && await this.#find(name, headers.Version)) return; // another worker was quicker
+      await (await this.#cache()).put(this.assets + name, made);
+    };
+    put().catch(() => {});
   }
 
   interpreter(): Promise<WebAssembly.Module | undefined> {
@@ -36,8 +46,9 @@ export class Shortcuts {
   }
 
   snapshot(): Promise<Snapshot | undefined> {
+    // A copy, because the bytes of a response cannot be released.
     const open = async (saved: Response) =>
-      Snapshot.open(JSON.parse(saved.headers.get("Layout")!), new Uint8Array(await saved.arrayBuffer()));
+      Snapshot.open(JSON.parse(saved.headers.get("Layout")!), new Uint8Array(await saved.arrayBuffer()).slice());
     return this.#load("snapshot", this.#maker, open);
   }
 

@@ -177,9 +177,9 @@ export abstract class Widget {
     retry: () => void,
     options: { seconds?: number; atOnce?: boolean } = {},
   ): Promise<Done> {
+    this.output.holdHeight(!options.atOnce); // first, since measuring after a change would force a layout
     this.#showState("running");
     this.showStaleness("", "");
-    this.output.holdHeight(!options.atOnce);
     const inputs: string[] = [], seed = crypto.getRandomValues(new Uint32Array(4)).join();
     let done: Done;
     do {
