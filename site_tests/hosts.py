@@ -124,6 +124,7 @@ class Host:
         self.sites = sites
         self.faults = {}
         self.cache_control = "max-age=600"
+        self.policy = None
         self.asked = []
         self.not_found = []
         self.resume = threading.Event()  # ends the fault "stalled"
@@ -162,6 +163,8 @@ class FaultyHandler(Handler):
         self.send_header("Content-Type", "text/plain" if fault == "mistyped" else self.guess_type(file))
         self.send_header("Content-Length", str(len(body if fault == "truncated" else whole)))
         self.send_header("Cache-Control", "no-store" if fault == "stalled" else host.cache_control)
+        if host.policy:
+            self.send_header("Content-Security-Policy", host.policy)
         self.end_headers()
         self.wfile.write(body)
         if fault == "stalled":

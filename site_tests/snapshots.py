@@ -6,7 +6,10 @@ import json
 _EDIT = """(async () => {
   const cache = await caches.open("lessonkit-python:/"), url = "/assets/lessonkit/" + NAME;
   let saved;
-  while (!(saved = await cache.match(url))) await new Promise((resolve) => setTimeout(resolve, 50));
+  for (let tries = 0; !(saved = await cache.match(url)); tries++) {
+    if (tries > 900) throw new Error("It was never saved.");
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
   let bytes = new Uint8Array(await saved.arrayBuffer());
   const headers = new Headers(saved.headers);
   CHANGE;
@@ -24,4 +27,6 @@ MARK = edit(
     """const text = new TextDecoder("latin1").decode(bytes);
     for (const { index } of text.matchAll(/The one entry point/g)) bytes[index] = 33""",
 )
+UNMARKED = """caches.match("/assets/lessonkit/snapshot").then((saved) => saved?.text())
+  .then((text) => text?.includes("The one entry point"))"""
 PRINT_MARK = "import lessonkit.runner.engine as engine; print(engine.__doc__.startswith('!'))"

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import printed_figures
 from hosts import asset_holding, built, until
-from snapshots import MARK, PRINT_MARK, edit
+from snapshots import MARK, PRINT_MARK, UNMARKED, edit
 
 SAVED = "caches.open('lessonkit-python:/').then(cache => cache.keys()).then(keys => keys.length === 2)"
 PROGRAMS = {
@@ -33,9 +33,11 @@ def test_a_later_visit_downloads_no_start_and_has_the_same_python(visit, host, s
     assert learner["sum"].run("np.pi = 3; print(np.pi)") == "3\n"
     assert learner["sum"].run(PRINT_MARK) == "False\n"
     learner.page.evaluate(MARK)
-    cell = restarted(learner)["sum"]
+    restarted(learner, "")  # a page without Python, so that no spare is still downloading
+    host.asked.clear()
+    cell = learner.open("one/")["sum"]
     assert cell.run(PRINT_MARK) == "True\n"
-    assert host.count(".wasm.bin") == host.count(asset_holding(small_site, "_multiarray_umath.cpython")) == 1
+    assert host.count(".wasm.bin") == host.count(asset_holding(small_site, "_multiarray_umath.cpython")) == 0
     assert cell.run("print(round(np.pi, 2))") == "3.14\n"
     for code, printed in PROGRAMS.items():
         assert cell.run(code) == printed + "\n"
@@ -66,12 +68,20 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("change", DAMAGE.values(), ids=DAMAGE)
-def test_a_snapshot_that_does_not_fit_is_passed_over(visit, host, change):
+def test_a_snapshot_that_does_not_fit_is_replaced(visit, host, change):
     learner = visit(host.address, "one/")
     learner.page.evaluate(MARK)
     until(learner.page, lambda: learner.page.evaluate(SAVED))
     learner.page.evaluate(edit("snapshot", change))
     assert restarted(learner)["sum"].run(PRINT_MARK + "; print(np.ones(2).sum())") == "False\n2.0\n"
+    until(learner.page, lambda: learner.page.evaluate(UNMARKED))
+
+
+def test_a_crash_is_not_left_to_come_back_from_the_snapshot(visit, host):
+    learner = visit(host.address, "one/")
+    learner.page.evaluate(MARK)
+    restarted(learner)["sum"].run("import os; os._exit(0)")
+    until(learner.page, lambda: learner.page.evaluate(UNMARKED))
 
 
 def test_a_damaged_interpreter_is_downloaded_again(visit, host):
@@ -86,4 +96,5 @@ def test_a_new_deployment_does_not_use_the_old_snapshot(visit, host, tmp_path_fa
     learner.page.evaluate(MARK)
     host.sites["/"] = built(tmp_path_factory.getbasetemp(), "second")
     assert restarted(learner)["sum"].run(PRINT_MARK) == "False\n"
-    assert learner.page.evaluate(SAVED)  # and keeps no more than before
+    until(learner.page, lambda: learner.page.evaluate(UNMARKED))
+    assert learner.page.evaluate(SAVED)  # in the old one's place

@@ -59,7 +59,8 @@ def test_a_broken_download_is_named_and_retry_mends_it(visit, host, small_site):
     excuse_failed_requests(learner)
 
 
-def test_wrong_mime_types_do_no_harm(visit, host):
+def test_wrong_mime_types_and_a_ban_on_other_origins_do_no_harm(visit, host):
+    host.policy = "connect-src 'self'"
     host.faults = {".bin": "mistyped", ".json": "mistyped"}
     assert visit(host.address, "one/")["sum"].run() == "15\n"
 

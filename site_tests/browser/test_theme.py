@@ -5,11 +5,15 @@ from playwright.sync_api import expect
 SHEETS = "[...document.querySelectorAll('link[rel=stylesheet]')]"
 
 
-def test_the_scroll_bars_follow_the_palette(visit, course):
-    page = visit(course, "course/", color_scheme="dark").page
-    expect(page.locator("html")).to_have_css("color-scheme", "dark")
-    page.get_by_title("Switch to light mode").click()
-    expect(page.locator("html")).to_have_css("color-scheme", "light")
+def test_the_scroll_bars_follow_the_palette(visit, publish):
+    palette = [
+        {"scheme": scheme, "toggle": {"icon": "material/weather-night", "name": f"Leave {scheme}"}}
+        for scheme in ("default", "slate", "own")
+    ]
+    page = visit(publish({"index.md": "# Hi"}, theme={"name": "material", "font": False, "palette": palette})).page
+    for left, colours in (("default", "dark"), ("slate", "normal"), ("own", "light")):
+        page.get_by_title(f"Leave {left}").click()
+        expect(page.locator("html")).to_have_css("color-scheme", colours)
     expect(page.locator("body[data-md-color-switching]")).to_have_count(0)
 
 

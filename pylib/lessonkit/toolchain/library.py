@@ -19,6 +19,7 @@ NUMPY = "numpy==2.6.0 --hash=sha256:25d2d483a1f15de63ea4a840f2ba0995bcf6e752a513
 STANDARD = f"/lib/python{PYTHON}"
 PACKAGES = f"{STANDARD}/site-packages"
 COMPILE_SECONDS = 600
+_COMPILER = Path(__file__).with_name("compiler.py")
 _LATE_LINALG = Path(__file__).with_name("late_linalg.py")
 # Pyodide's bridge to JavaScript is left out too: the runner does not use it, and loading it is a third of start-up.
 _UNUSED = re.compile(
@@ -75,7 +76,7 @@ def _standard_library() -> dict[str, bytes]:
 
 def compiled(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """The same files, with each .py replaced by its .pyc."""
-    compiler = {f"{STANDARD}/compiler.py": Path(__file__).with_name("compiler.py").read_bytes()}
+    compiler = {f"{STANDARD}/compiler.py": _COMPILER.read_bytes()}
     host = Host(launch([packs.pack(_standard_library()), packs.pack(compiler)], "compiler"))
     sources = {path: base64.b64encode(data).decode() for path, data in files.items() if path.endswith(".py")}
     *_, done = host.ask({"sources": sources}, COMPILE_SECONDS)
@@ -95,7 +96,7 @@ def _numpy() -> dict[str, bytes]:
 
 
 def version() -> str:
-    return cache.digest_files([Path(__file__), _LATE_LINALG, web.SOURCE / "deno.lock"])
+    return cache.digest_files([Path(__file__), _COMPILER, _LATE_LINALG, web.SOURCE / "deno.lock"])
 
 
 def files() -> dict[str, bytes]:

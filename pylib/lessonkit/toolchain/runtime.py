@@ -80,7 +80,7 @@ def _sorted_into_packs(files: dict[str, bytes]) -> tuple[Launch, list[packs.Pack
 
 def runtime() -> Runtime:
     sources = browser_sources()
-    version = cache.digest(library.version(), cache.digest_files([*sources, Path(__file__)]))
+    version = cache.digest(library.version(), cache.digest_files([*sources, Path(__file__), Path(packs.__file__)]))
 
     def make(folder: Path) -> None:
         ours = {f"{library.PACKAGES}/{p.relative_to(PACKAGE.parent).as_posix()}": p.read_bytes() for p in sources}

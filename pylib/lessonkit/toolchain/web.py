@@ -57,6 +57,6 @@ def for_build() -> Path:
     inputs = [
         path
         for path in sources()
-        if path.stem == "deno" or (path.parent.name == "python" and path.stem not in _PAGE_SIDE)
+        if path.stem in ("deno", "files") or (path.parent.name == "python" and path.stem not in _PAGE_SIDE)
     ]
     return _bundle("host", inputs, ("--output=../host.js", "python/host.ts")) / "host.js"

@@ -21,6 +21,7 @@
     };
     // The page gets the line and the processor first. On a later visit it needs only its first frame.
     addEventListener("DOMContentLoaded", start);
+    setTimeout(start, 3000); // someone else's font or script may hold the page up
     if (navigator.serviceWorker && navigator.serviceWorker.controller) {
       requestAnimationFrame(setTimeout.bind(self, start, 0));
     }

@@ -9,7 +9,7 @@
 
   // Its tag for the scroll bars' colours would restyle the page twice. A style on the root does the same job.
   document.head.appendChild = function (node) {
-    if (node.name !== "color-scheme") return Node.prototype.appendChild.call(this, node);
+    if (node.name !== "color-scheme" || node.content) return Node.prototype.appendChild.call(this, node);
     return Object.defineProperty(node, "content", { set: root.style.setProperty.bind(root.style, "color-scheme") });
   };
 
@@ -23,8 +23,8 @@
     addEventListener("change", look);
   });
   var open = XMLHttpRequest.prototype.open;
-  XMLHttpRequest.prototype.open = function (_method, url) {
-    if (/search_index\.json$/.test(url)) this.send = wanted.then.bind(wanted, this.send.bind(this));
+  XMLHttpRequest.prototype.open = function (_method, url, async) {
+    if (async !== false && /search_index\.json$/.test(url)) this.send = wanted.then.bind(wanted, this.send.bind(this));
     return open.apply(this, arguments);
   };
 })(document.documentElement);

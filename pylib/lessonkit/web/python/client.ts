@@ -1,9 +1,10 @@
 // The page's queue of jobs for Python. Stopping one kills its worker, so a spare stands ready to take over.
 
 import { fromBase64 } from "../page/files.ts";
-import { savesData, settings } from "../page/settings.ts";
+import { ASSETS, savesData, settings } from "../page/settings.ts";
 import * as shelf from "../progress/shelf.ts";
 import type { Done, Loading, Message, OutputEvent, Request } from "./protocol.ts";
+import { forgetSnapshot } from "./shortcuts.ts";
 import { Thread } from "./thread.ts";
 
 const QUIET_MS = 300; // work that can wait starts this long after work that cannot
@@ -64,6 +65,7 @@ export class Job {
     if (queue.includes(this)) queue.splice(queue.indexOf(this), 1);
     if (running !== this) return;
     running = undefined;
+    if (done.status === "crashed") forgetSnapshot(ASSETS);
     // Code from someone else's link must leave nothing behind.
     if (done.worn || this.request.foreign) retire(active);
     advance();

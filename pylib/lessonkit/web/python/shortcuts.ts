@@ -4,22 +4,26 @@
 import type { Launch } from "./protocol.ts";
 import { type Layout, Snapshot } from "./snapshot.ts";
 
+const cacheOf = async (assets: string) => await caches.open(`lessonkit-python:${new URL("../..", assets).pathname}`);
+
+/** After a crash, which a damaged snapshot would cause again and again. */
+export function forgetSnapshot(assets: string): void {
+  cacheOf(assets).then((cache) => cache.delete(assets + "snapshot")).catch(() => {});
+}
+
 export class Shortcuts {
-  /** All that a snapshot depends on. The browser is part of it, since the glue adapts to its features. */
+  /** All that a snapshot depends on. The glue adapts to the browser, and Python notes language and zone at its start. */
   #maker: string;
   #missed = new Set<string>();
 
   constructor(readonly assets: string, readonly launch: Launch) {
-    this.#maker = JSON.stringify([launch, import.meta.url, navigator.userAgent]);
-  }
-
-  async #cache(): Promise<Cache> {
-    return await caches.open(`lessonkit-python:${new URL("../..", this.assets).pathname}`);
+    const zone = [0, 6].map((month) => new Date(new Date().getFullYear(), month).getTimezoneOffset());
+    this.#maker = encodeURI(JSON.stringify([launch, import.meta.url, navigator.userAgent, navigator.language, zone]));
   }
 
   /** Each name has one entry, so a new deployment's takes the place of the old one's. */
   async #find(name: string, version: string): Promise<Response | undefined> {
-    const saved = await (await this.#cache()).match(this.assets + name);
+    const saved = await (await cacheOf(this.assets)).match(this.assets + name);
     if (saved?.headers.get("Version") === version) return saved;
     this.#missed.add(name);
   }
@@ -29,10 +33,10 @@ export class Shortcuts {
   }
 
   #save(name: string, parts: BlobPart[], headers: { Version: string } & Record<string, string>): void {
-    const made = new Response(new Blob(parts), { headers });
     const put = async () => {
+      const made = new Response(new Blob(parts), { headers });
       if (this.#missed.has(name) && await this.#find(name, headers.Version)) return; // another worker was quicker
-      await (await this.#cache()).put(this.assets + name, made);
+      await (await cacheOf(this.assets)).put(this.assets + name, made);
     };
     put().catch(() => {});
   }

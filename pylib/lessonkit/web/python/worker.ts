@@ -28,8 +28,9 @@ async function start(order: Start, takeShortcuts: boolean): Promise<Serve> {
   try {
     return await startPython(glue, module, manifest, downloads, send, { saved, save });
   } catch (error) {
-    if (saved) return await start({ ...order, module }, false); // which replaces the snapshot
-    throw error;
+    if (!saved) throw error;
+    await downloads.arrived; // if that failed, the snapshot is not to blame
+    return await start({ ...order, module }, false); // which replaces it
   } finally {
     if (wasm) setTimeout(() => (shortcuts.saveInterpreter(wasm), release(wasm)), SAVE_DELAY_MS);
   }
