@@ -149,15 +149,16 @@ def test_reduced_motion_and_print(visit, every_kind):
     expect(lesson.page.locator("article button:visible:not(.lesson-pixels *)")).to_have_count(0)
 
 
-def test_no_page_of_the_course_scrolls_sideways_on_a_phone(visit, course, course_site):
-    learner = visit(course, before=SAVE_DATA, **PHONE)
+def test_on_a_phone_no_page_scrolls_sideways_and_axe_finds_nothing_in_any_lesson(visit, course, course_site):
+    learner = visit(course, before=SAVE_DATA, color_scheme="dark", **PHONE)
     for page in json.loads((course_site / COURSE_FILE).read_bytes())["pages"]:
         laid_out(learner.open(page["url"]))
         assert learner.page.evaluate("document.documentElement.scrollWidth") == 375, page["url"]
+        if page["url"].startswith("lessons/"):
+            assert violations(learner.page) == [], page["url"]
 
 
-@pytest.mark.parametrize(("lesson", "scheme"), [("receipt", "light"), ("drawing", "dark"), ("hangul-blocks", "dark")])
-def test_axe_finds_nothing_in_our_lessons(visit, course, lesson, scheme):
-    learner = visit(course, f"lessons/{lesson}/", before=SAVE_DATA, color_scheme=scheme, **PHONE)
+def test_axe_finds_nothing_in_the_light_receipt_lesson(visit, course):
+    learner = visit(course, "lessons/receipt/", before=SAVE_DATA, color_scheme="light", **PHONE)
     laid_out(learner)
     assert violations(learner.page) == []

@@ -69,7 +69,9 @@ class Frame:
 
     def output(self) -> Node:
         shown = elements.events_as_nodes(self.item.output)
-        return node("div", "lesson-output", *shown, data_origin="build", role="group", aria_label=self.say("output"))
+        box = node("div", "lesson-output", *shown, data_origin="build", role="group", aria_label=self.say("output"))
+        box[1] |= {"tabindex": "0"} if shown else {}  # it can scroll sideways
+        return box
 
     def around(self, code: Node) -> Parts:
         return [self.prose(self.item.prompt), code, self.prose(self.item.after_code)]
