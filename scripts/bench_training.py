@@ -10,7 +10,7 @@ PARTS = ["speed", "subset", "full"]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=PARTS, help="default: all, about four minutes")
+    parser.add_argument("part", nargs="?", choices=PARTS, help="default: all, a few minutes")
     chosen = parser.parse_args().part
     source = (Path(__file__).parent / "mnist" / "timed_training.py").read_text(encoding="utf-8")
     for part in [chosen] if chosen else PARTS:
