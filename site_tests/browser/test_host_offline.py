@@ -103,3 +103,4 @@ def test_two_courses_on_one_origin_keep_their_work_and_caches_apart(visit, small
         expect(learner["sum"].root).to_contain_text("note('inner')")
         assert learner["notes"].run() == "b'inner'\n"
         assert host.not_found == []
+        learner.page.close()  # before its host

@@ -53,8 +53,8 @@ def _fresh_home() -> None:
 
 
 @functools.cache
-def _session() -> tuple[Engine, Emit]:
-    """Begun by the first request. The engine remembers each module as it is, and by then this one is complete."""
+def _begin() -> tuple[Engine, Emit]:
+    """Called by the first request. The engine remembers each module as it is, and by then this one is complete."""
     _fresh_home()
     return Engine(disposable=(MODULES, HOME)), functools.partial(_emit, os.open(EVENTS, os.O_WRONLY))
 
@@ -62,7 +62,7 @@ def _session() -> tuple[Engine, Emit]:
 def serve() -> None:
     with open(REQUEST, encoding="utf-8") as file:
         request = json.load(file)
-    engine, emit = _session()
+    engine, emit = _begin()
     engine.handle(request, emit)
     _fresh_home()
     if request.get("learner"):  # the build must see which files each run opens by itself
