@@ -160,10 +160,22 @@ def test_workers_do_not_pile_up_over_thirty_stops(visit, host):
     learner = visit(host.address, "one/")
     cell = learner["sum"]
     cell.write(ENDLESS)
-    for _ in range(30):
-        cell.button("run").click()
-        expect(cell.live).to_contain_text("going", timeout=90_000)
-        cell.button("stop").click()
-        assert cell.wait() == "stopped"
+    # In the page, since Playwright's slower polling would have each loop spin for a second.
+    states = cell.root.evaluate(
+        """async root => {
+          const states = [], deadline = Date.now() + 200_000;
+          async function press(action, until) {
+            root.querySelector(`[data-do=${action}]`).click();
+            while (!until() && Date.now() < deadline) await new Promise(resolve => setTimeout(resolve, 10));
+          }
+          while (states.length < 30) {
+            await press("run", () => root.querySelector('[data-origin="live"]').textContent.includes("going"));
+            await press("stop", () => root.dataset.state !== "running");
+            states.push(root.dataset.state);
+          }
+          return states;
+        }"""
+    )
+    assert states == ["stopped"] * 30
     assert cell.run("print(np.ones(2))") == "[1. 1.]\n"
     until(learner.page, lambda: len(pythons(learner.page)) == 2)  # one at work and one spare

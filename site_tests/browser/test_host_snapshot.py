@@ -1,6 +1,5 @@
 """Every Python after a device's first starts from a snapshot, and must be the same Python."""
 
-import pytest
 from playwright.sync_api import expect
 
 import printed_figures
@@ -67,14 +66,14 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("change", DAMAGE.values(), ids=DAMAGE)
-def test_a_snapshot_that_does_not_fit_is_replaced(visit, host, change):
+def test_a_snapshot_that_does_not_fit_is_replaced(visit, host):
     learner = visit(host.address, "one/")
-    learner.page.evaluate(MARK)
-    until(learner.page, lambda: learner.page.evaluate(SAVED))
-    learner.page.evaluate(edit("snapshot", change))
-    assert restarted(learner)["sum"].run(PRINT_MARK + "; print(np.ones(2).sum())") == "False\n2.0\n"
-    until(learner.page, lambda: learner.page.evaluate(UNMARKED))
+    for name, change in DAMAGE.items():
+        restarted(learner, "")  # a page without Python, so that no spare mends it meanwhile
+        learner.page.evaluate(MARK)
+        learner.page.evaluate(edit("snapshot", change))
+        assert learner.open("one/")["sum"].run(PRINT_MARK + "; print(np.ones(2).sum())") == "False\n2.0\n", name
+        until(learner.page, lambda: learner.page.evaluate(UNMARKED))
 
 
 def test_a_crash_is_not_left_to_come_back_from_the_snapshot(visit, host):
