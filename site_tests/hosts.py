@@ -187,6 +187,11 @@ def excuse_failed_requests(learner):
     learner.complaints[:] = [text for text in learner.complaints if "Failed to load resource" not in text]
 
 
+def change_tab(learner):
+    old, learner.page = learner.page, learner.page.context.new_page()
+    old.close()
+
+
 def until(page, holds):
     for _ in range(900):
         if holds():

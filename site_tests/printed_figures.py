@@ -74,3 +74,8 @@ def parse(printed):
             "text": total,
         },
     }
+
+
+def live(widget):
+    """Run the lesson's cells, each found by `widget(id)`, and read the figures from what they print."""
+    return parse({cell: widget(cell).run() for cell in CELLS})

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from hosts import built, excuse_failed_requests, hosting, wait_until_kept
+from hosts import built, change_tab, excuse_failed_requests, hosting, wait_until_kept
 
 CACHED = "async name => (await (await caches.open(name)).keys()).map(request => request.url)"
 
@@ -12,10 +12,8 @@ CACHED = "async name => (await (await caches.open(name)).keys()).map(request => 
 def go_offline(learner, host):
     """No server and no HTTP cache, and a new tab, so that only the service worker can answer."""
     host.stop()
-    old = learner.page
-    old.context.new_cdp_session(old).send("Network.clearBrowserCache")
-    learner.page = old.context.new_page()
-    old.close()
+    learner.page.context.new_cdp_session(learner.page).send("Network.clearBrowserCache")
+    change_tab(learner)
 
 
 def test_after_one_visit_a_lesson_works_offline(visit, host):

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import printed_figures
-from hosts import asset_holding, built, until
+from hosts import asset_holding, built, change_tab, until
 from snapshots import MARK, PRINT_MARK, UNMARKED, edit
 
 SAVED = "caches.open('lessonkit-python:/').then(cache => cache.keys()).then(keys => keys.length === 2)"
@@ -19,10 +19,8 @@ PROGRAMS = {
 
 def restarted(learner, url="one/"):
     """In a new tab, once the old one has saved all that it will."""
-    old = learner.page
-    until(old, lambda: old.evaluate(SAVED))
-    learner.page = old.context.new_page()
-    old.close()
+    until(learner.page, lambda: learner.page.evaluate(SAVED))
+    change_tab(learner)
     return learner.open(url)
 
 
@@ -53,8 +51,7 @@ def test_every_published_figure_on_a_later_visit(visit, course):
     learner = visit(course, "lessons/receipt/")
     learner.page.evaluate(MARK)
     restarted(learner, "lessons/receipt/")
-    printed = {cell: learner[cell].run() for cell in printed_figures.CELLS}
-    assert printed_figures.parse(printed) == printed_figures.PUBLISHED
+    assert printed_figures.live(lambda id: learner[id]) == printed_figures.PUBLISHED
     assert learner["sevens"].run(PRINT_MARK) == "True\n"
 
 

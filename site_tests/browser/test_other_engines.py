@@ -88,8 +88,7 @@ def driver(request):
 
 def test_the_reference_numbers(driver, course):
     driver.get(course + "lessons/receipt/")
-    printed = {cell: Widget(driver, cell).run() for cell in printed_figures.CELLS}
-    assert printed_figures.parse(printed) == printed_figures.PUBLISHED
+    assert printed_figures.live(lambda id: Widget(driver, id)) == printed_figures.PUBLISHED
 
 
 def test_a_later_visit_starts_from_the_snapshot(driver, every_kind):

@@ -10,7 +10,7 @@ import printed_figures
 
 
 def live_figures(learner):
-    return printed_figures.parse({cell: learner[cell].run() for cell in printed_figures.CELLS})
+    return printed_figures.live(lambda id: learner[id])
 
 
 @pytest.mark.parametrize("language", ["", "de/", "es/"])

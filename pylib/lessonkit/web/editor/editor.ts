@@ -1,5 +1,6 @@
 // An editor starts as the build's listing, and becomes CodeMirror when it nears the screen or the page is idle.
 
+import { pause } from "../page/pause.ts";
 import { givesWay } from "../python/client.ts";
 import type { Done } from "../python/protocol.ts";
 import type { CodeMirror } from "./codemirror.ts";
@@ -34,11 +35,9 @@ const observer = new IntersectionObserver((entries) => {
   mountWaiting();
 }, { rootMargin: "600px" });
 
-const pause = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
 async function loadLibrary() {
   const loaded = await import("./codemirror.ts");
-  await pause(0); // evaluating it is enough for one task
+  await pause(); // evaluating it is enough for one task
   return loaded;
 }
 

@@ -2,6 +2,7 @@
 
 import { loadCourse } from "../page/course.ts";
 import { element } from "../page/dom.ts";
+import { pause } from "../page/pause.ts";
 import { say } from "../page/settings.ts";
 import { address, nextExercise, type Standing, standings, whereToContinue } from "./standing.ts";
 
@@ -80,7 +81,7 @@ export async function showProgress(left: AbortSignal): Promise<void> {
   if (waitingOn === left) return;
   if (shownOn === left) {
     waitingOn = left;
-    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    await pause(SETTLE_MS);
     waitingOn = undefined;
   }
   shownOn = left;

@@ -1,7 +1,7 @@
 // Starts Pyodide's CPython without Pyodide's JavaScript bridge, which the runner does not need.
 // This file, files.ts and snapshot.ts are all that depend on Emscripten's and Pyodide's insides.
 
-import { type Insides, type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { type Insides, type Snapshot, type Taken, takeSnapshot } from "./snapshot.ts";
 
 export interface FileNode {
   contents: Uint8Array;
@@ -41,7 +41,7 @@ export interface Interpreter {
   /** Throws if the statement raises or brings the interpreter down. */
   run(statement: string): void;
   heapBytes(): number;
-  snapshot(): ReturnType<typeof takeSnapshot>;
+  snapshot(): Taken;
 }
 
 export type Glue = { default(settings: object): Promise<Module> };

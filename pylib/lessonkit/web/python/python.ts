@@ -1,10 +1,10 @@
 // One Python with the runner in it, the same for the browser's worker and for the build.
 
-import { type Glue, type Interpreter, startInterpreter } from "./emscripten.ts";
+import { type Glue, startInterpreter } from "./emscripten.ts";
 import { type Contents, mountPacks, stockShelf } from "./files.ts";
 import type { Manifest, Message, Pack, Request } from "./protocol.ts";
 import { runScript } from "./script.ts";
-import type { Snapshot } from "./snapshot.ts";
+import type { Snapshot, Taken } from "./snapshot.ts";
 
 const WORN_HEAP_BYTES = 450e6; // WebAssembly memory never shrinks
 
@@ -23,7 +23,7 @@ export async function startPython(
   manifest: Manifest,
   contents: Contents,
   send: (message: Message) => void,
-  { saved, save }: { saved?: Snapshot; save?: (taken: ReturnType<Interpreter["snapshot"]>) => void } = {},
+  { saved, save }: { saved?: Snapshot; save?: (taken: Taken) => void } = {},
 ): Promise<Serve> {
   const decoder = new TextDecoder();
   let failure: unknown;

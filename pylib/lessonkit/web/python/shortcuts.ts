@@ -2,7 +2,7 @@
 // Python starts without them too, so no failure here is reported.
 
 import type { Launch } from "./protocol.ts";
-import { type Layout, Snapshot } from "./snapshot.ts";
+import { Snapshot, type Taken } from "./snapshot.ts";
 
 const cacheOf = async (assets: string) => await caches.open(`lessonkit-python:${new URL("../..", assets).pathname}`);
 
@@ -57,7 +57,7 @@ export class Shortcuts {
   }
 
   /** The parts are copied before this returns. */
-  saveSnapshot({ layout, parts }: { layout: Layout; parts: BlobPart[] }): void {
+  saveSnapshot({ layout, parts }: Taken): void {
     this.#save("snapshot", parts, { Version: this.#maker, Layout: JSON.stringify(layout) });
   }
 }

@@ -48,7 +48,12 @@ function checksum(table: WebAssembly.Table): number {
 }
 
 /** The parts are views of live memory, so they must be copied before Python runs again. */
-export function takeSnapshot(module: Insides): { layout: Layout; parts: Bytes[] } {
+export interface Taken {
+  layout: Layout;
+  parts: Bytes[];
+}
+
+export function takeSnapshot(module: Insides): Taken {
   const libraries = Object.entries(module.LDSO.loadedLibsByHandle).filter(([key]) => +key).map(([key, { name }]) => {
     const field = (offset: number) => module.HEAPU32[(+key + offset) / 4];
     const file: Library["file"] = [field(DSO.file), field(DSO.size)];

@@ -11,7 +11,7 @@ const zstd = new ZSTDDecoder();
 /** The decoder fetches its own code from a data: URL, which a host's content security policy may forbid. */
 function startDecoder(): Promise<void> {
   const { fetch } = globalThis;
-  globalThis.fetch = (url) => Promise.resolve(new Response(fromBase64(`${url}`.split(",")[1]) as Bytes));
+  globalThis.fetch = (url) => Promise.resolve(new Response(fromBase64(`${url}`.split(",")[1])));
   const started = zstd.init();
   globalThis.fetch = fetch;
   return started;

@@ -1,3 +1,4 @@
+import { pause } from "../page/pause.ts";
 import * as work from "../progress/work.ts";
 import { givesWay } from "../python/client.ts";
 import { CodeCell } from "./cell.ts";
@@ -45,7 +46,7 @@ async function layOutTheRest(roots: HTMLElement[]): Promise<void> {
   addEventListener("scroll", scrolled);
   const since = performance.now();
   while ("lessonArriving" in dataset && roots.length) {
-    await new Promise((resolve) => setTimeout(resolve, LAYOUT_PAUSE_MS));
+    await pause(LAYOUT_PAUSE_MS);
     if (givesWay(since)) continue;
     for (const until = performance.now() + LAYOUT_SLICE_MS; roots.length && performance.now() < until;) {
       const few = roots.splice(0, 4);

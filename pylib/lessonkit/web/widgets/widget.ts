@@ -2,6 +2,7 @@
 
 import { button, element } from "../page/dom.ts";
 import { Output } from "../page/output.ts";
+import { pause } from "../page/pause.ts";
 import { megabytes, say, settings } from "../page/settings.ts";
 import * as work from "../progress/work.ts";
 import { Job, type Progress } from "../python/client.ts";
@@ -163,7 +164,7 @@ export abstract class Widget {
   /** Stop what is running, and look as if nothing had run. */
   async rest(): Promise<void> {
     this.stop();
-    while (this.running) await new Promise((resolve) => setTimeout(resolve));
+    while (this.running) await pause();
     this.root.dataset.state = "idle";
     this.status("");
   }
