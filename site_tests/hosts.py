@@ -184,11 +184,13 @@ def hosting(sites):
 
 def excuse_failed_requests(learner):
     """The browser logs each one. Anything else still counts."""
-    learner.complaints[:] = [text for text in learner.complaints if "Failed to load resource" not in text]
+    logged = re.compile(r"console: (Failed to load resource|Cache\.add\(\) failed)")
+    learner.complaints[:] = [text for text in learner.complaints if not logged.match(text)]
 
 
 def change_tab(learner):
-    old, learner.page = learner.page, learner.page.context.new_page()
+    old = learner.page
+    learner.move_to(old.context.new_page())
     old.close()
 
 

@@ -17,10 +17,14 @@ PROGRAMS = {
 }
 
 
-def restarted(learner, url="one/"):
-    """In a new tab, once the old one has saved all that it will."""
+def leave(learner):
+    """For an empty tab, once the old one has saved its shortcuts."""
     until(learner.page, lambda: learner.page.evaluate(SAVED))
     change_tab(learner)
+
+
+def restarted(learner, url="one/"):
+    leave(learner)
     return learner.open(url)
 
 
@@ -90,7 +94,8 @@ def test_a_new_deployment_does_not_use_the_old_snapshot(visit, host, tmp_path_fa
     host.cache_control = "no-store"
     learner = visit(host.address, "one/")
     learner.page.evaluate(MARK)
+    leave(learner)  # first, or the old tab would still ask for files that have gone
     host.sites["/"] = built(tmp_path_factory.getbasetemp(), "second")
-    assert restarted(learner)["sum"].run(PRINT_MARK) == "False\n"
+    assert learner.open("one/")["sum"].run(PRINT_MARK) == "False\n"
     until(learner.page, lambda: learner.page.evaluate(UNMARKED))
     assert learner.page.evaluate(SAVED)  # in the old one's place

@@ -95,11 +95,16 @@ class Learner:
     """Collects `complaints`: console errors, uncaught exceptions and requests to another origin."""
 
     def __init__(self, page: Page, site: str) -> None:
-        self.page, self.site = page, site
+        self.site = site
         self.complaints: list[str] = []
+        self.move_to(page)
+        page.context.on("request", self._requested)
+
+    def move_to(self, page: Page) -> None:
+        """Go on in another tab of the same browser."""
+        self.page = page
         page.on("console", self._logged)
         page.on("pageerror", lambda error: self.complaints.append(f"uncaught: {error.stack or error.message}"))
-        page.context.on("request", self._requested)
 
     def _logged(self, message: ConsoleMessage) -> None:
         if message.type == "error" and not self._is_foreign(message.location["url"]):  # that has its own complaint
