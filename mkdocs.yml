@@ -4,6 +4,7 @@ site_url: !ENV [SITE_URL, null]
 
 theme:
   name: material
+  custom_dir: docs/.theme
   font: false  # no request leaves the site
   logo: assets/logo.svg
   favicon: assets/logo.svg

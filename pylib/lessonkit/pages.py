@@ -21,6 +21,7 @@ from lessonkit.toolchain.course import Course
 ASSETS = "assets/lessonkit"
 SERVICE_WORKER = "lessonkit-offline.js"  # it serves only what is below its own folder, so it lives at the top
 COURSE_FILE = f"{ASSETS}/course.json"
+SEARCH_INDEX = "search/search_index.json"
 _FIRST_SCRIPT = web.inline("first.js")
 
 
@@ -31,6 +32,7 @@ class SitePage:
     lesson: Lesson
     title: str = ""
     progress: bool = True  # false for a page whose exercises are only examples
+    search_index: str = SEARCH_INDEX  # each language has its own
     opened: set[str] = field(default_factory=set)  # the course files that its code touched at build time
 
     @property
@@ -84,6 +86,7 @@ class Site:
             "top": _relative("", page.url),
             "lang": lesson.lang,
             "lesson": page.key,
+            "search": page.search_index,
             "python": self.course.launch,
             "warm": list(dict.fromkeys([*warm, "lessonkit.runner.grade", "lessonkit.runner.errors"])) if runs else None,
             "data": [name for pack in data if pack["files"][0][0] in page.opened for name, _ in pack["chunks"]],

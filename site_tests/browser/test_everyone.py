@@ -34,6 +34,8 @@ def answer_everything(lesson):
 @pytest.mark.parametrize(("scheme", "device"), [("default", {}), ("slate", PHONE)])
 def test_axe_finds_nothing_before_or_after_an_answer(visit, every_kind, scheme, device):
     lesson = visit(every_kind, **device)
+    lesson["peak"].wait_until_mounted()
+    laid_out(lesson)
     assert violations(lesson.page, scheme) == []
     answer_everything(lesson)
     assert violations(lesson.page, "default") == violations(lesson.page, "slate") == []
@@ -103,6 +105,7 @@ def test_a_lesson_can_be_finished_by_keyboard_alone(visit, every_kind):
 
 def test_a_lesson_can_be_finished_by_touch(visit, every_kind):
     lesson = visit(every_kind, **PHONE)
+    lesson["mean"].wait_until_mounted()
 
     def type_into(id, text):
         box = lesson[id].root.get_by_role("textbox")

@@ -30,6 +30,7 @@ def test_the_builder_reads_a_block_that_the_learner_builds(visit, course):
 
 def test_the_line_reader_reads_typed_text_and_names_what_it_cannot_print(visit, course):
     form = visit(course, "lessons/hangul-lines/")["line-reader"]
+    form.wait_until_mounted()
     text = form.root.get_by_role("textbox", name="Text", exact=True)
     text.fill("大韓民國 커피 2잔, Tea?")
     expect(form.root).to_have_attribute("data-reading", "大韓民國 커피 2잔, Tea?", timeout=90_000)

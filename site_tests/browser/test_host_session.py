@@ -163,10 +163,13 @@ def test_workers_do_not_pile_up_over_thirty_stops(visit, host):
     # In the page, since Playwright's slower polling would have each loop spin for a second.
     states = cell.root.evaluate(
         """async root => {
-          const states = [], deadline = Date.now() + 200_000;
+          const states = [];
           async function press(action, until) {
             root.querySelector(`[data-do=${action}]`).click();
-            while (!until() && Date.now() < deadline) await new Promise(resolve => setTimeout(resolve, 10));
+            for (const deadline = Date.now() + 90_000; !until();) {
+              if (Date.now() > deadline) throw new Error(`No answer to ${action}.`);
+              await new Promise(resolve => setTimeout(resolve, 10));
+            }
           }
           while (states.length < 30) {
             await press("run", () => root.querySelector('[data-origin="live"]').textContent.includes("going"));

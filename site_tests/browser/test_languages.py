@@ -142,6 +142,16 @@ def test_the_search_for_english_finds_it_on_the_english_page(visit, course, engl
     assert {"home", "search", "learn", "reset", "chart"} <= found.keys()
 
 
+@pytest.mark.parametrize("folder", ["", "de/", "es/"])
+def test_search_finds_only_pages_in_its_own_language(visit, course, folder):
+    page = visit(course, f"{folder}course/").page
+    page.locator("input[name=query]").press_sequentially("softmax")
+    links = page.locator("a.md-search-result__link")
+    expect(links.and_(page.locator(f'[href^="{course}{folder}{LESSON}"]')).first).to_be_attached()
+    found = links.evaluate_all("links => links.map(link => link.pathname)")
+    assert {re.match("/(de/|es/|)", path)[1] for path in found} == {folder}
+
+
 def test_the_home_page_leads_to_the_translated_lesson_and_on_to_the_english_ones(visit, course, lang):
     page = visit(course, f"{lang}/").page
     page.locator("article .md-button--primary").click()

@@ -22,7 +22,7 @@ LESSON = """
 
     /// code | Twice
         id: twice
-        timeout: 3
+        timeout: 60
 
     ```python starter
     def twice(x):
@@ -36,6 +36,15 @@ LESSON = """
 
     ```python check
     assert np.allclose(twice(np.exp(0)), 2)
+    ```
+    ///
+
+    /// fill | In a hurry
+        id: hurry
+        timeout: 3
+
+    ```python
+    print(___1___)
     ```
     ///
 
@@ -84,8 +93,8 @@ def test_endless_code_can_be_stopped(lesson, code, notice):
 
 
 def test_a_check_ends_at_its_time_limit(lesson):
-    exercise = lesson["twice"]
-    exercise.write(RIGHT + "while True: pass")
+    exercise = lesson["hurry"]
+    exercise.fill(["1 in iter(int, 1)"])  # endless
     assert exercise.check() == "wrong"
     expect(exercise.status).to_contain_text("time limit of 3 seconds")
 

@@ -50,6 +50,9 @@ class Widget:
         return WebDriverWait(self.driver, 90, poll_frequency=0.05).until(lambda _: condition())
 
     def find(self, inside=""):
+        """Once the page is mounted and has its true height. Unlike Playwright, Selenium aims only once."""
+        settled = f"html:not([data-lesson-arriving]) {self.selector} [data-do]:enabled"
+        self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, settled))
         found = self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, f"{self.selector} {inside}"))
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", found)
         return found

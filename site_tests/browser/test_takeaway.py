@@ -134,7 +134,7 @@ def site(publish):
 
 
 @pytest.fixture(scope="module")
-def sender(visit_once, site):
+def sender(site, visit_once):
     learner = visit_once(site, "sums/", before=SAVE_DATA, permissions=["clipboard-read", "clipboard-write"])
     learner["numbers"].write(EDITED)
     return learner

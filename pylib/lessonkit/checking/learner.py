@@ -25,6 +25,10 @@ class Widget:
         """By what it does, in any language: "run", "stop", "check", "reset", "hint", "solution", "step", ..."""
         return self.root.locator(f'button[data-do="{action}"]')
 
+    def wait_until_mounted(self) -> None:
+        """Its fields take input before the scripts listen to it. Its buttons are disabled until then."""
+        self.root.locator("button[data-do]:enabled").first.wait_for(state="attached")
+
     def reveal(self) -> None:
         """Open the tabs and folded notes that it is in."""
         for details in self.page.locator("details").filter(has=self.root).all():
@@ -44,11 +48,13 @@ class Widget:
 
     def fill(self, answers: Iterable[str]) -> None:
         """Type into the blanks, or the prediction."""
+        self.wait_until_mounted()
         for number, answer in enumerate(answers):
             self.root.get_by_role("textbox").nth(number).fill(answer)
 
     def pick(self, *values: int) -> None:
         """Tick these options (counted from 0) and no others. For a bug, give the line's number."""
+        self.wait_until_mounted()
         boxes = self.root.locator(".lesson-choices input")
         for number, (value, ticked, kind) in enumerate(boxes.evaluate_all(_BOXES)):
             if ticked != (value in values) and (kind == "checkbox" or not ticked):
@@ -56,6 +62,7 @@ class Widget:
 
     def draw(self, *points: tuple[float, float]) -> None:
         """One stroke of the mouse on a pad. Each point is x and y, from 0 to 1."""
+        self.wait_until_mounted()
         canvas = self.root.locator("canvas")
         canvas.evaluate("canvas => canvas.scrollIntoView({block: 'center', behavior: 'instant'})")
         box = canvas.bounding_box()

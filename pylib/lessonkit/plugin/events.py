@@ -28,7 +28,7 @@ from lessonkit.authoring.elements import thinned
 from lessonkit.authoring.extension import Lesson, LessonExtension
 from lessonkit.authoring.problems import Problem
 from lessonkit.pages import Site, SitePage
-from lessonkit.plugin import theme
+from lessonkit.plugin import search, theme
 from lessonkit.plugin.reuse import Reuse
 from lessonkit.plugin.settings import SCHEME, Settings
 from lessonkit.plugin.translations import Translations
@@ -148,6 +148,8 @@ class LessonkitPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         self._extension.lesson, self._page_begun = lesson, time.monotonic()
         key = str(front_matter.get("lesson") or original.src_uri.removesuffix(".md"))
         self.site.pages[name] = ours = SitePage(key, page.url, lesson, opened=opened)
+        if translation := self._translations.of.get(name):
+            ours.search_index = f"search/{translation.lang}/search_index.json"
         vars(page)["render"] = partial(self._reuse.render, page, ours)
 
     @event_priority(100)
@@ -170,7 +172,7 @@ class LessonkitPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
             (log.info if config.strict else log.warning)(_report(problems))
         self._ship_data_once(files)
         theme.keep_compiled_templates(env)  # again, since a plugin may have changed its settings
-        theme.quicken_search(config)
+        search.quicken(config)
 
     def _root_cause(self, name: str, lesson: Lesson) -> list[Problem]:
         if lesson.problems and (lang := self._translations.without_catalogue.get(name)):
@@ -211,8 +213,13 @@ class LessonkitPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         # Above the stylesheets, which would hold up the script that starts Python.
         return output.replace("<title>", self.site.head(self.site.pages[page.file.src_uri]) + "<title>", 1)
 
+    def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
+        """The 404 page has none of our scripts, and instant navigation would not run those of the next page."""
+        return output.replace('"navigation.instant"', '""', 1)
+
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        search.split_by_language(Path(config.site_dir), self.site.pages.values())
         self._offers.write(Path(config.site_dir))
         self.site.write_course_file(Path(config.site_dir), self._order)
         if self._watcher:

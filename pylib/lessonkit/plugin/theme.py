@@ -1,17 +1,12 @@
-"""Spares Material needless work: compiling its templates again, indexing unchanged pages, restyling a page."""
+"""Spares Material needless work: compiling its templates again, and restyling a page."""
 
 import os
-import sys
 from pathlib import Path
-from typing import Any
 
 import jinja2
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.pages import Page
 
-from lessonkit.authoring.elements import thinned
 from lessonkit.toolchain import cache, web
-from lessonkit.toolchain.memo import remembered
 
 _SCRIPT = web.inline("theme.js")
 
@@ -62,25 +57,3 @@ def quicken_templates(config: MkDocsConfig) -> None:
         return env
 
     vars(config.theme)["get_env"] = get_env
-
-
-def quicken_search(config: MkDocsConfig) -> None:
-    index = getattr(config.plugins.get("material/search"), "search_index", None)
-    if not index or "add_entry_from_context" in vars(index) or "jieba" in sys.modules:  # that reads dictionaries
-        return
-    add = index.add_entry_from_context
-
-    def entries_of(page: Page) -> list[Any]:
-        content, others = page.content or "", index.entries
-        page.content = thinned(content)
-        index.entries = entries = list[Any]()
-        add(page)
-        page.content, index.entries = content, others
-        return entries
-
-    def add_page(page: Page) -> None:
-        inputs = repr([page.title, page.meta]) + (page.content or "")
-        entries = remembered(f"index {config.docs_dir} {page.url}", inputs, lambda: entries_of(page))
-        index.entries += map(dict, entries)
-
-    index.add_entry_from_context = add_page

@@ -14,17 +14,19 @@
   };
 
   // It downloads and indexes the whole course's text on every load. While Python starts, that can wait for a search.
-  if (!self.lessonkitEarly || /[?&][qh]=/.test(location.search)) return; // a shared search, or words to highlight
   var wanted = new Promise(function (resolve) {
+    if (!self.lessonkitEarly || /[?&][qh]=/.test(location.search)) resolve(); // a shared search, or words to highlight
     function look(event) {
       if (event.target.closest && event.target.closest("form[name=search], #__search")) resolve();
     }
     addEventListener("focusin", look);
     addEventListener("change", look);
   });
-  var open = XMLHttpRequest.prototype.open;
-  XMLHttpRequest.prototype.open = function (_method, url, async) {
-    if (async !== false && /search_index\.json$/.test(url)) this.send = wanted.then.bind(wanted, this.send.bind(this));
-    return open.apply(this, arguments);
+  var index = /search.search_index\.json$/, open = XMLHttpRequest.prototype.open;
+  var inThisLanguage = JSON.parse(document.querySelector("meta[name=lessonkit]").content).search;
+  XMLHttpRequest.prototype.open = function (method, url, async) {
+    if (async === false || !index.test(url)) return open.apply(this, arguments);
+    this.send = wanted.then.bind(wanted, this.send.bind(this));
+    return open.call(this, method, String(url).replace(index, inThisLanguage));
   };
 })(document.documentElement);

@@ -1,6 +1,7 @@
 """A course's modules, data and wheels; what is remembered of a run; and what a run cannot reach."""
 
 import socket
+import uuid
 import zipfile
 
 import pytest
@@ -42,7 +43,8 @@ def request(code, op="run"):
 
 def test_a_change_reruns_exactly_the_code_that_could_see_it(tmp_path, monkeypatch):
     write(tmp_path, {"shapes/square.py": "SIDES = 4", "shapes/ring.py": "", "tables/a.csv": "a", "tables/b.csv": "b"})
-    wheel = write_wheel(tmp_path / "greeting-1-py3-none-any.whl", str(tmp_path))  # so no result is known yet
+    unique = uuid.uuid4().hex  # so that no result is known from an earlier run
+    wheel = write_wheel(tmp_path / "greeting-1-py3-none-any.whl", unique)
     results, asked, ask = Results(), [], Host.ask
     monkeypatch.setattr(Host, "ask", lambda host, sent, seconds: asked.append(sent) or ask(host, sent, seconds))
 
@@ -54,7 +56,7 @@ def test_a_change_reruns_exactly_the_code_that_could_see_it(tmp_path, monkeypatc
         return {name: outputs[name] for name, code in PROGRAMS.items() if code in [r["cell"]["code"] for r in asked]}
 
     try:
-        assert [*rerun_after({}).values()] == ["1", "4", "a", "1", "a.csv b.csv", "False", str(tmp_path)]
+        assert [*rerun_after({}).values()] == ["1", "4", "a", "1", "a.csv b.csv", "False", unique]
         assert rerun_after({"shapes/ring.py": "SIDES = 0", "tables/a.csv": "a", "tables/.a.swp": ""}) == {}
         assert rerun_after({"shapes/square.py": "SIDES = 5", "tables/a.csv": "A"}) == {"module": "5", "file": "A"}
         assert rerun_after({"tables/b.csv": "bb", "tables/c.csv": ""}) == {
@@ -62,7 +64,7 @@ def test_a_change_reruns_exactly_the_code_that_could_see_it(tmp_path, monkeypatc
             "folder": "a.csv b.csv c.csv",
             "absent": "True",
         }
-        write_wheel(wheel, f"new in {tmp_path.name}{tmp_path.parent.name}")
+        write_wheel(wheel, f"new {unique}")
         assert rerun_after({})["wheel"].startswith("new")
     finally:
         results.close()

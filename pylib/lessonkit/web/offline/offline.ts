@@ -8,7 +8,6 @@ import { canonical, isImmutable } from "./immutable.ts";
 
 const AFTER_START_MS = 500;
 const PARALLEL = 3;
-const SEARCH_INDEX = `${SITE}search/search_index.json`; // it may still be on its way
 const LEDGER = `${ASSETS}saved`;
 
 /** Which deployment the cache was last brought up to. */
@@ -75,7 +74,7 @@ async function keepVisit(page: string, data: string[]): Promise<void> {
   if (course.build !== settings.build) return; // this tab is older than the site
   const known = new Set(Object.keys(course.files).map(address));
   const loaded = performance.getEntriesByType("resource").map((entry) => entry.name);
-  const seen = [...loaded, ...fetchedByPython, SEARCH_INDEX].map(canonical);
+  const seen = [...loaded, ...fetchedByPython, SITE + settings.search].map(canonical); // the index may be held back
   // What has been downloaded already comes first. With Save-Data, nothing else does.
   const python = [...course.start.map(address), ...savesData ? [] : [...course.runtime.map(address), ...data]];
   await save(cache, [page, COURSE_URL, ...seen.filter((url) => known.has(url)), ...pythonHasStarted ? python : []]);

@@ -24,10 +24,13 @@ async function answer(event: FetchEvent): Promise<Response> {
   const distrusted = request.cache === "reload" || request.headers.has("Cache-Control");
   if (saved && immutable && !distrusted) return saved;
 
-  const fetched = fetch(request, immutable ? undefined : { cache: "no-cache" }).then((response) => {
+  const fetched = fetch(request, immutable ? undefined : { cache: "no-cache" }).then(async (response) => {
     // Pages are added by offline.ts, along with what they need. Here they are only kept current.
     if (response.status === 200 && !response.redirected && (immutable || saved)) {
-      event.waitUntil(cache?.put(url, response.clone()).catch(() => {}) ?? Promise.resolve());
+      const keeping = cache?.put(url, response.clone()).catch(() => {}) ?? Promise.resolve();
+      // A retry asks again at once, and must not meet the broken copy.
+      if (saved && immutable) await keeping;
+      else event.waitUntil(keeping);
     }
     return saved && response.status >= 500 ? saved : response;
   });

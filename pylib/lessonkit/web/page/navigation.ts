@@ -2,14 +2,14 @@
 
 import { adoptSettings, readSettings, settings, SITE } from "./settings.ts";
 
-const material = globalThis as {
-  document$?: { subscribe(listener: () => void): void };
-  location$?: { next(url: URL): void };
-};
+interface Addresses {
+  next(url: URL): void;
+}
+
+const material = globalThis as { document$?: { subscribe(listener: () => void): void }; location$?: Addresses };
 
 /** Material is instant only where the site's address equals `site_url`, port and path included. Cover the rest. */
-function followLinksAnywhere(): void {
-  if (!document.getElementById("__config")?.textContent?.includes('"navigation.instant"')) return;
+function followLinksAnywhere(addresses: Addresses): void {
   document.addEventListener("click", (event) => {
     const link = (event.target as Element).closest?.("a");
     if (!link?.href || event.defaultPrevented || link.target || link.hasAttribute("download")) return;
@@ -19,8 +19,25 @@ function followLinksAnywhere(): void {
     event.preventDefault();
     history.replaceState({ x: scrollX, y: scrollY }, "");
     history.pushState(null, "", url);
-    material.location$!.next(url);
+    addresses.next(url);
   });
+}
+
+/**
+ * Material answers its first change of address by loading the content again, even if only the anchor differs.
+ * That would end whatever is running, so anchors are left to the browser until the learner has changed pages.
+ */
+function keepAnchorsFromMaterial(addresses: Addresses): void {
+  const page = (url: string) => url.split("#")[0];
+  const first = page(location.href), next = addresses.next.bind(addresses);
+  let handedOver = false;
+  addresses.next = (url) => (handedOver ||= page(url.href) !== first) && next(url);
+  addEventListener("click", (event) => {
+    const link = (event.target as Element).closest?.("a");
+    if (handedOver || !link || page(`${link.href}`) !== first) return;
+    if (link.hash) link.addEventListener("click", (click) => click.stopPropagation(), { once: true });
+    else handedOver = true; // a link to the page itself does mean to load it again
+  }, { capture: true });
 }
 
 /** `mount` is called once for each page. Its signal fires when the learner leaves that page. */
@@ -46,7 +63,10 @@ export function onEachPage(mount: (left: AbortSignal) => void): void {
   function start(): void {
     arrived();
     material.document$?.subscribe(arrived);
-    if (material.location$) followLinksAnywhere();
+    const instant = document.getElementById("__config")?.textContent?.includes('"navigation.instant"');
+    if (!instant || !material.location$) return;
+    followLinksAnywhere(material.location$);
+    keepAnchorsFromMaterial(material.location$);
   }
 
   // In a task of its own, since Material's work for the page makes this one long enough.

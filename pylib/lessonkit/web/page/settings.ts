@@ -9,6 +9,8 @@ export interface Settings {
   lang: string;
   /** What this page's work is saved under. Translations share it. */
   lesson: string;
+  /** The search index for this page's language, from the top. */
+  search: string;
   python: Launch;
   /** Modules to import ahead of time; null on a page that runs no code. */
   warm: string[] | null;

@@ -77,11 +77,11 @@ export class Job {
     if (running !== this) return;
     const restock = files && thread.shelfStamp !== shelf.stamp;
     if (restock) thread.shelfStamp = shelf.stamp;
-    thread.send({
+    await thread.send({
       request: { needs: [], ...this.request, lang: settings.lang, stamp: shelf.stamp },
       shelf: restock ? [...files].map(([name, file]) => [name, file.data]) : undefined,
     }, (message) => this.#receive(message));
-    this.#startClock();
+    if (running === this) this.#startClock(); // only now, since the page's imports may have come first
   }
 
   #startClock(): void {

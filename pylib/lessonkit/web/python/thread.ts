@@ -20,6 +20,7 @@ export class Thread {
   warmed = "";
   #worker: Promise<Worker>;
   #listeners: ((message: Message) => void)[] = [];
+  #allAnswered = Promise.resolve();
   #silence?: ReturnType<typeof setTimeout>;
 
   /** `listener` hears how the start goes. */
@@ -59,10 +60,17 @@ export class Thread {
     while (this.#listeners.length) this.#receive({ type: "done", status: "failed", detail, worn: true });
   }
 
-  /** The worker answers messages in order, each up to its "done". */
-  send(message: ToWorker, listener: (message: Message) => void): void {
-    this.#listeners.push(listener);
+  /** The worker answers messages in order, each up to its "done". Resolves when this one's turn has come. */
+  send(message: ToWorker, listener: (message: Message) => void): Promise<void> {
+    const turn = this.#allAnswered;
+    this.#allAnswered = new Promise((resolve) =>
+      this.#listeners.push((answer) => {
+        if (answer.type === "done") resolve();
+        listener(answer);
+      })
+    );
     this.#worker.then((worker) => worker.postMessage(message));
+    return turn;
   }
 
   #receive(message: Message): void {
