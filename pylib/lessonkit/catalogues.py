@@ -40,6 +40,8 @@ def added(lang: str, path: Path, known: Mapping[str, Catalogue]) -> Catalogue:
                 raise ValueError(f"{key!r} may only use the gaps of {english[key]!r}")
         if not base and "page.language" not in catalogue:
             raise ValueError("it must give the language's name as 'page.language'")
+    except UnicodeDecodeError as error:
+        raise CatalogueError("it is not in UTF-8. Save it with the encoding UTF-8.") from error
     except (OSError, ValueError, RecursionError) as error:
         raise CatalogueError(f"{error}. Start from a copy of {BUILT_IN / 'en.json'}.") from error
     return (base or english) | catalogue

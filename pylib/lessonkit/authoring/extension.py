@@ -10,7 +10,7 @@ from markdown import Extension, Markdown
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 
-from lessonkit.authoring import needs, proofs, render, translation
+from lessonkit.authoring import front_matter, needs, proofs, render, translation
 from lessonkit.authoring.inline import InlineValues
 from lessonkit.authoring.library_source import ModuleReader
 from lessonkit.authoring.model import Item
@@ -99,11 +99,13 @@ class _ReadLesson(Preprocessor):
         lesson.items = self._read(lesson, pieces, problems)
         items = {item.id: item for item in lesson.items}
         needs.resolve(items, problems)
-        prover = Prover(lesson.run, lesson.lang, lesson.seconds, problems)
+        prover = Prover(lesson.run, lesson.lang, lesson.seconds, problems, lesson.items)
         proofs.prove(prover, lesson.items, lesson.at_once)
         values = InlineValues(pieces, items, prover)
         if lesson.items or problems.found:
             lesson.places = places(split_lines(lesson.saved), raw, lambda marks: _pasted(self.md, marks))
+        if lesson.items or lesson.original:  # any other page's front matter is none of our business
+            lesson.problems += [Problem(lesson.file, *fault) for fault in front_matter.faults(lesson.saved)]
         lesson.problems = sorted(lesson.problems + lesson.locate(problems))
 
         starts, page = {item.line: item for item in lesson.items}, []

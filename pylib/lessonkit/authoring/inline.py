@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lessonkit.authoring import needs
 from lessonkit.authoring.model import Code, Item, names
-from lessonkit.authoring.problems import suggestion
+from lessonkit.authoring.problems import nearest, suggestion
 from lessonkit.authoring.prover import Prover
 from lessonkit.authoring.syntax import Block, Line, Piece
 
@@ -16,6 +16,7 @@ MAX_EXPRESSIONS = 1_000
 MAX_VALUE = 1_000
 _BACKTICKS = re.compile(r"(?<!\\)`+")
 _EXPRESSION = re.compile(r"`\{python(?P<needs>\s[^}`]*+|)\}\s*+(?P<code>[^`]*+)(?P<closed>`?)")
+_OPENING = re.compile(r"(?<!`)`\{(?P<word>\w{5,7})\b[^}`]*+(?P<brace>\}?)")
 _MARKDOWN = re.compile(r"[^\w\s.,%-]|_")
 
 
@@ -51,10 +52,21 @@ def _spans(text: str) -> Iterator[re.Match[str]]:
             quoted_by = run[0]
 
 
+def _is_garbled(text: str) -> bool:
+    """Whether it has what was meant as an expression, but would be printed as it stands."""
+    return "`{" in text and any(
+        not opening["brace"] if opening["word"] == "python" else nearest(opening["word"], ["python"], 0.8)
+        for opening in _OPENING.finditer(text)
+    )
+
+
 class InlineValues:
     def __init__(self, pieces: list[Piece], items: dict[str, Item], prover: Prover) -> None:
         self._prover = prover
         self._values: dict[tuple[int, str], str] = {}
+        for line in _prose_lines(pieces):
+            if _is_garbled(line.text):
+                prover.problems.add(line.number, "cannot read this expression. Write `{python cell-id} expression`.")
         groups: dict[tuple[str, ...], list[_Expression]] = defaultdict(list)
         spans = ((line.number, span) for line in _prose_lines(pieces) for span in _spans(line.text))
         for count, (number, span) in enumerate(spans, 1):

@@ -36,7 +36,8 @@ def resolve(items: dict[str, Item], problems: Problems) -> None:
         if unknown := [need for need in wanted if need not in cells]:
             what = "not a Python `run` cell" if unknown[0] in items else "not on this page"
             others = f" Look at {', '.join(unknown[1:])} too." if unknown[1:] else ""
-            mend = suggestion(unknown[0], cells) + others
+            spaced = " " in unknown[0]
+            mend = ("Put commas between the names." if spaced else suggestion(unknown[0], cells)) + others
             refuse(items[name], f"`needs` names `{unknown[0]}`, which is {what}. {mend}")
             wanted[:] = [need for need in wanted if need in cells]
     for first in list(waiting):

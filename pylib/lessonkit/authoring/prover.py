@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from lessonkit.authoring import mends
 from lessonkit.authoring.model import Code, Item
 from lessonkit.authoring.problems import Problems
 from lessonkit.runner.protocol import Event, Request
@@ -32,8 +33,8 @@ def trimmed(text: str) -> str:
 
 
 class Prover:
-    def __init__(self, run: Runner, lang: str, seconds: float, problems: Problems) -> None:
-        self.run, self.lang, self.seconds, self.problems = run, lang, seconds, problems
+    def __init__(self, run: Runner, lang: str, seconds: float, problems: Problems, page: list[Item]) -> None:
+        self.run, self.lang, self.seconds, self.problems, self.page = run, lang, seconds, problems, page
 
     def ask(self, op: str, item: Item, code: str, seconds: float | None = None, **more: Any) -> list[Event]:
         request: Any = {
@@ -61,7 +62,10 @@ class Prover:
             error = done["error"]
             own_line = error["lines"].get(item.id, 0) - item.pasted_lines
             line = min(code.line + max(0, own_line), max(item.end, code.line))  # a translation's fence is empty
-            self.refuse(item, line, f"{what} raises {error['types'][0]}. {mend}", error["text"])
+            if item.kind != "inline":  # which names its cells in a way of its own
+                mend = mends.for_error(error, item, self.page) or mend
+            within = f"\nIt was raised in {error['module']}." if "module" in error else ""
+            self.refuse(item, line, f"{what} raises {error['types'][0]}. {mend}", error["text"] + within)
         elif done["status"] != "ok":
             self.refuse(
                 item,

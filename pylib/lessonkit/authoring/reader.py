@@ -3,7 +3,7 @@
 import zlib
 from bisect import bisect_left
 
-from lessonkit.authoring import kinds, options
+from lessonkit.authoring import kinds, options, roles
 from lessonkit.authoring.library_source import ModuleReader, excerpt
 from lessonkit.authoring.model import CELLS, NO_CODE, Code, Item, Prose, Step, names
 from lessonkit.authoring.problems import Problems
@@ -42,6 +42,8 @@ class Reader:
     def items(self, pieces: list[Piece]) -> list[Item]:
         items: dict[str, Item] = {}
         last: Item | None = None
+        if any(map(is_lesson, pieces)):  # on another page such a fence may be some other tool's
+            self._refuse_bare_roles(pieces)
         unreadable = sorted(line for line, _ in self.problems.found)
         for piece in pieces:
             known = len(self.problems.found)
@@ -68,9 +70,16 @@ class Reader:
                 return []
         return list(items.values())
 
+    def _refuse_bare_roles(self, pieces: list[Piece]) -> None:
+        for piece in pieces:
+            if isinstance(piece, Block):
+                self._refuse_bare_roles(piece.content)
+            elif isinstance(piece, Fence) and (language := roles.language_for(piece.language)):
+                self.problems.add(piece.line, f"the language must come first. Write `{language} {piece.language}`.")
+
     def _attach(self, fence: Fence, cell: Item | None) -> None:
         if fence.role != "expect":
-            self.problems.add(fence.line, f"a `{fence.role}` fence belongs inside an exercise. Move it into one.")
+            self.problems.add(fence.line, f"this `{fence.role}` fence belongs inside an exercise. Move it into one.")
         elif cell is None or cell.kind not in CELLS or cell.expect:
             self.problems.add(
                 fence.line, "an `expect` pins the output of the cell above it. Put it below a `run` cell."
@@ -134,7 +143,7 @@ class Reader:
         if fence.role not in allowed:
             others = "".join(f" or `{role}`" for role in allowed)
             mend = f"Use a plain `python` fence{others}, or close the block above it."
-            return self.problems.add(fence.line, f"a `{item.kind}` cannot hold a `{fence.role}` fence. {mend}")
+            return self.problems.add(fence.line, f"a `{item.kind}` cannot hold this `{fence.role}` fence. {mend}")
         options.check(fence.role, fence.options, fence.line, self.problems)
         if fence.role in fences:
             self.problems.add(fence.line, f"this exercise already has a `{fence.role}`. Keep one.")
@@ -148,10 +157,10 @@ class Reader:
     def _part(self, item: Item, part: Block) -> None:
         options.check(part.name, part.options, part.line, self.problems, part.option_lines)
         for stray in (piece for piece in part.content if isinstance(piece, Fence) and piece.role):
-            self.problems.add(stray.line, f"a `{part.name}` cannot hold a `{stray.role}` fence. Move it out.")
+            self.problems.add(stray.line, f"this `{stray.role}` fence is inside the `{part.name}`. Move it out.")
         text = prose(part.content)
         if item.kind not in (("walk",) if part.name == "step" else EXERCISES):
-            self.problems.add(part.line, f"a `{item.kind}` cannot hold a `{part.name}`. Make it part of the prompt.")
+            self.problems.add(part.line, f"a `{item.kind}` cannot hold this `{part.name}`. Make it part of the prompt.")
         elif part.name == "hint":
             item.hints.append(text)
         elif part.name == "explain" and item.explanation:

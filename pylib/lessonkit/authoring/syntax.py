@@ -119,17 +119,18 @@ class Scanner:
             return None
         return Fence(start, end, "", "", "", {}, "", [self._line(indent) for _ in range(start, end + 1)])
 
-    def _fence(self, outer_indent: str) -> Fence | None:
+    def _fence(self, outer_indent: str, in_block: bool = False) -> Fence | None:
         start, opening = self.at, _fence_opening(self.marked[self.at])
         if not opening:
             return None
         indent, marks = opening["indent"], opening["marks"]
         written = self.lines[start][opening.start("rest") :].strip()
         language, role, options = roles.read(opening["language"], written, lambda why: self.problems.add(start, why))
-        if not role and indent + marks in self._never_closed:
+        is_ours = bool(role) or (in_block and language == "python")
+        if not is_ours and indent + marks in self._never_closed:
             return None
-        end, closed = self._end_of_fence(indent, marks, bool(role))
-        if not closed and not role:
+        end, closed = self._end_of_fence(indent, marks, is_ours)
+        if not closed and not is_ours:
             self._never_closed.add(indent + marks)
             return None
         if not closed:
@@ -167,7 +168,7 @@ class Scanner:
             self.problems.add(self.at, f"put a bar before the title: `{opening['marks']} {name} | {opening['title']}`.")
             return True
         if name in PARTS and (opening["bar"] or not opening["title"]):
-            self.problems.add(self.at, f"a `{name}` belongs inside an exercise or walk. Move it above the last `///`.")
+            self.problems.add(self.at, f"this `{name}` belongs in an exercise or walk. Move it above the last `///`.")
         elif has_id or ((opening["bar"] or not opening["title"]) and (parent or nearest(name, allowed))):
             self.problems.add(self.at, f"unknown kind `{name}`. {suggestion(name, allowed)}")
             self._read_block(opening, parent)  # so that its fences are not reported as strays too
@@ -199,8 +200,8 @@ class Scanner:
                 break
             elif inner and inner["name"] in self.foreign_blocks and inner["name"] not in PARTS:
                 foreign.append(inner["marks"])
-            part = self._comment(block.indent) or self._fence(block.indent) or (None if parent else self._block(block))
-            block.content.append(part or self._line(block.indent))
+            listing = self._comment(block.indent) or self._fence(block.indent, in_block=True)
+            block.content.append(listing or (None if parent else self._block(block)) or self._line(block.indent))
         self.problems.add(
             block.line, f"this `{block.name}` is never closed. End it with {block.marks} on a line of its own."
         )

@@ -1,13 +1,12 @@
 """A translation's `words:`, which translate the strings and comments in the original's code."""
 
 import re
-from functools import lru_cache
 
 import yaml
 
+from lessonkit.authoring import front_matter
 from lessonkit.authoring.model import Code, Item
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 # Each match ends before its closing quotes or takes them if they are there, so none fails late and starts again.
 _STRING_OR_COMMENT = re.compile(
     r"""(?P<long>\"{3}|'{3})(?P<lines>(?:\\.|(?!(?P=long)).)*+)(?P=long)?"""
@@ -17,13 +16,6 @@ _STRING_OR_COMMENT = re.compile(
 )
 
 
-@lru_cache(maxsize=64)
-def _composed(front_matter: str) -> yaml.Node | None:
-    """As nodes, since they know their lines and `no` stays a word."""
-    top: yaml.Node | None = yaml.compose(front_matter, yaml.SafeLoader)
-    return top
-
-
 class Words:
     """`faults` has lines of the saved file, each with a message."""
 
@@ -31,21 +23,13 @@ class Words:
         self.faults: list[tuple[int, str]] = []
         self._words: dict[str, str] = {}
         self._unused: dict[str, int] = {}
-        front_matter = _FRONT_MATTER.match(saved)
-        try:
-            top = _composed(front_matter[1]) if front_matter else None
-        except (yaml.YAMLError, RecursionError) as error:
-            mark = getattr(error, "problem_mark", None)
-            message = 'the front matter is not YAML. Put both sides in quotes: "text": "translation".'
-            self.faults.append((mark.line + 2 if mark else 1, message))
-            return
-        for name, listed in top.value if isinstance(top, yaml.MappingNode) else ():
+        for name, listed in front_matter.entries(saved):
             if name.value == "words":
                 for pair in listed.value if isinstance(listed, yaml.MappingNode) else [(name, None)]:
                     self._learn(*pair)
 
     def _learn(self, text: yaml.Node, translated: yaml.Node | None) -> None:
-        line = text.start_mark.line + 2
+        line = front_matter.line_of(text)
         if isinstance(text, yaml.ScalarNode) and isinstance(translated, yaml.ScalarNode) and translated.value:
             self._words[text.value], self._unused[text.value] = translated.value.replace("\n", " "), line
         else:

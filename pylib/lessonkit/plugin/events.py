@@ -175,9 +175,8 @@ class LessonkitPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         search.quicken(config)
 
     def _root_cause(self, name: str, lesson: Lesson) -> list[Problem]:
-        if lesson.problems and (lang := self._translations.without_catalogue.get(name)):
-            mend = f"Add `languages: {{{lang}: {lang}.json}}` to lessonkit's settings."
-            return [Problem(lesson.file, 1, f"this looks like a translation, but `{lang}` has no catalogue. {mend}")]
+        if lesson.problems and (reason := self._translations.near_miss(name)):
+            return [Problem(lesson.file, 1, f"this looks like a translation, but {reason}")]
         translation = self._translations.of.get(name)
         inherited = self._unreadable.get(translation.original.src_uri) if translation else None
         return self._unreadable.get(name) or inherited or []

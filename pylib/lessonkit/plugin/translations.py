@@ -10,7 +10,10 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from lessonkit.authoring.problems import nearest, suggestion
+
 _TRANSLATED = re.compile(r"(.+)\.([\w-]+)\.md")
+_ALMOST_TRANSLATED = re.compile(r"(.+?)([._-])([A-Za-z]{2}(?:-[A-Za-z]{2})?)\.md")
 
 
 class Translation(NamedTuple):
@@ -21,17 +24,32 @@ class Translation(NamedTuple):
 class Translations:
     def __init__(self, files: Files, languages: Collection[str]) -> None:
         self.of: dict[str, Translation] = {}
-        self.without_catalogue: dict[str, str] = {}
+        self._files, self._languages = files, languages
         self._pages: dict[str, list[Page]] = {}
         for file in files.documentation_pages():
             name = _TRANSLATED.fullmatch(file.src_uri)
-            if not name or not (original := files.get_file_from_path(f"{name[1]}.md")):
-                continue
-            if name[2] in languages:
+            if name and name[2] in languages and (original := files.get_file_from_path(f"{name[1]}.md")):
                 self.of[file.src_uri] = Translation(name[2], original)
                 self._move(file, name[2], original)
-            elif len(name[2].partition("-")[0]) == 2:
-                self.without_catalogue[file.src_uri] = name[2]
+
+    def near_miss(self, source: str) -> str | None:
+        """Why a page whose name looks like a translation's is none, with the mend."""
+        folder, file_name = posixpath.split(source)
+        name = _ALMOST_TRANSLATED.fullmatch(file_name)
+        if not name or source in self.of:
+            return None
+        stem, separator, written = name.groups()
+        beside = (posixpath.split(file.src_uri) for file in self._files.documentation_pages())
+        originals = [other.removesuffix(".md") for at, other in beside if at == folder and other.count(".") == 1]
+        lang = nearest(written, self._languages, cutoff=1)
+        if lang and stem in originals:
+            return f"it is not named like one. Call it {stem}.{lang}.md."
+        if separator != ".":
+            return None
+        if lang:
+            return f"there is no {stem}.md beside it. {suggestion(stem, originals)}"
+        mend = f"Add `languages: {{{written}: {written}.json}}` to lessonkit's settings."
+        return f"`{written}` has no catalogue. {mend}" if stem in originals else None
 
     @staticmethod
     def _move(file: File, lang: str, original: File) -> None:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from lessonkit.runner import words
 from lessonkit.runner.isolation import Isolation
 from lessonkit.runner.protocol import Emit, Request, Result, node
-from lessonkit.runner.run import Run, register
+from lessonkit.runner.run import Run, plainly, register
 
 
 def _run(run: Run) -> Result:
@@ -25,7 +25,7 @@ def _evaluate(run: Run) -> Result:
     def evaluate() -> None:
         for expression in run.request["expressions"]:
             register("<cell inline>", expression)
-            values.append(str(eval(compile(expression, "<cell inline>", "eval"), run.namespace)))
+            values.append(plainly(str, eval(compile(expression, "<cell inline>", "eval"), run.namespace)))
 
     run.attempt(evaluate)
     return run.finish(values=values)

@@ -5,7 +5,7 @@ import traceback
 from typing import Any
 
 from lessonkit.runner.advice import about_error
-from lessonkit.runner.protocol import Node, clipped, node
+from lessonkit.runner.protocol import MODULES, Node, clipped, node
 
 MAX_FRAMES = 30
 MAX_LINE = 1_000
@@ -42,6 +42,9 @@ def report(error: BaseException) -> tuple[Node, dict[str, Any]]:
         "text": text,
         "lines": {name[len("<cell ") : -1]: line for name, line in places if name.startswith("<cell ")},
     }
+    # The learner is spared the course's modules, but their author needs the place.
+    if inside := [f"{name[len(MODULES) + 1 :]}, line {line}" for name, line in places if name.startswith(MODULES)]:
+        facts["module"] = inside[-1]
     # Quoted code keeps its columns, for the marks under it. The messages between wrap.
     runs = itertools.groupby(text.splitlines(keepends=True), lambda line: line.startswith((" ", "Traceback")))
     parts = (node("span", "" if quoted else "lesson-message", "".join(lines)) for quoted, lines in runs)

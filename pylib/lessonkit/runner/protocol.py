@@ -3,6 +3,10 @@
 from collections.abc import Callable
 from typing import Any, TypedDict
 
+# Where a course's own files are, in Python's file system.
+MODULES = "/course/modules"
+DATA = "/course/data"
+
 # [tag, attributes, *children], where a child is a node or text. Never markup, so that text always stays text.
 Node = list[Any]
 

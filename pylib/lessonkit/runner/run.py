@@ -13,6 +13,8 @@ from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from lessonkit.runner.interrupt import Interrupted, resume
 from lessonkit.runner.isolation import Isolation
 from lessonkit.runner.keyboard import Keyboard
@@ -37,6 +39,12 @@ def filename(cell: Cell) -> str:
 def register(name: str, code: str) -> None:
     """Let tracebacks quote code that is in no file."""
     linecache.cache[name] = (len(code), None, [line + "\n" for line in code.split("\n")], name)
+
+
+def plainly(write: Callable[[object], str], value: object) -> str:
+    """With numpy's numbers as `print` shows them: 6.0, not np.float64(6.0)."""
+    with np.printoptions(legacy="1.25"):
+        return write(value)
 
 
 @lru_cache(maxsize=64)
@@ -141,7 +149,7 @@ class Run:
             tree.body.pop()
         exec(compile(tree, name, "exec", dont_inherit=True), self.namespace)
         if shown and (value := eval(shown, self.namespace)) is not None:
-            self.output.write("out", f"{value!r}\n")
+            self.output.write("out", plainly(repr, value) + "\n")
 
     def program(self) -> bool:
         """Run the request's cell after all that it needs."""

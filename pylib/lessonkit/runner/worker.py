@@ -15,12 +15,10 @@ import numpy.typing  # noqa: F401
 
 from lessonkit import controls, show  # noqa: F401
 from lessonkit.runner.engine import Engine
-from lessonkit.runner.protocol import Emit, Event
+from lessonkit.runner.protocol import DATA, MODULES, Emit, Event
 
 REQUEST = "/request.json"
 EVENTS = "/dev/events"
-MODULES = "/course/modules"
-DATA = "/course/data"
 HOME = "/home/learner"
 
 # Taken now, so that a run which replaces them cannot cut the line to the page.

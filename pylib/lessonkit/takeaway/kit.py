@@ -13,8 +13,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from lessonkit.runner.protocol import DATA, MODULES
 from lessonkit.takeaway.away import DataFile
-from lessonkit.toolchain.course import DATA, MAX_FILES, MODULES, Course
+from lessonkit.toolchain.course import MAX_FILES, Course
 from lessonkit.toolchain.runtime import PACKAGE, browser_sources
 
 SITE = "https://course.invalid/"  # the page puts its own address here, which the build cannot know

@@ -15,7 +15,9 @@ theme:
 
 plugins:
   - search
-  - lessonkit
+  - lessonkit:
+      modules: []  # your own .py files, such as [shapes.py]
+      data: []  # files and folders that lessons open, such as [data/orbits.csv]
 
 markdown_extensions:
   - admonition

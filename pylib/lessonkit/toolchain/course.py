@@ -1,5 +1,6 @@
 """A course's Python: the runtime plus the course's own modules, data, wheels and catalogues."""
 
+import codecs
 import json
 import os
 import sys
@@ -13,15 +14,15 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from lessonkit.runner.protocol import DATA, MODULES
 from lessonkit.toolchain import cache, library, packs
 from lessonkit.toolchain.host import Launch
 from lessonkit.toolchain.runtime import MESSAGES, runtime
 
-MODULES = "/course/modules"
-DATA = "/course/data"
 MAX_DATA_BYTES = 200_000_000  # for each file or wheel, since it is held in the learner's memory
 MAX_MODULE_BYTES = 20_000_000  # for each entry of `modules`, since every visitor downloads it
 MAX_FILES = 5_000  # for each entry
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".json")
 Made = TypeVar("Made")
 
 
@@ -65,7 +66,9 @@ def _stamp(path: Path) -> tuple[object, ...]:
 def _data_pack(target: str, path: Path, stamp: object) -> packs.Pack:
     if path.stat().st_size > MAX_DATA_BYTES:
         raise _Unusable(f"is too much for a learner's tab: {path.name} is over {MAX_DATA_BYTES:,} bytes. Split it.")
-    return packs.pack({target: path.read_bytes()})
+    # Excel and Notepad put a BOM there, which `open` would make part of the first word.
+    mark = codecs.BOM_UTF8 if path.suffix.lower() in TEXT_SUFFIXES else b""
+    return packs.pack({target: path.read_bytes().removeprefix(mark)})
 
 
 def _data_files(root: Path) -> dict[str, tuple[Path, packs.Pack]]:

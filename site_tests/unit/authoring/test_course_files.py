@@ -79,6 +79,14 @@ def test_data_and_wheels_are_fetched_on_use_and_modules_at_once(tmp_path):
     assert [next(now for path, now in eager.items() if path.endswith(name)) for name in names] == [True, False, False]
 
 
+def test_a_table_saved_with_a_bom_is_the_same_table(tmp_path):
+    def packed(name, content):
+        (tmp_path / name).write_bytes(content)
+        return Course([], [tmp_path / name], [], ENGLISH).packs[-1]["chunks"]
+
+    assert packed("a.CSV", b"\xef\xbb\xbfday") == packed("b.csv", b"day") != packed("c.bin", b"\xef\xbb\xbfday")
+
+
 def test_entries_that_cannot_be_used_are_named_and_left_out(tmp_path, monkeypatch):
     monkeypatch.setattr(courses, "MAX_FILES", 2)
     monkeypatch.setattr(courses, "MAX_DATA_BYTES", 9)

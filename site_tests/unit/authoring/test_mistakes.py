@@ -1,5 +1,7 @@
 """What authors get wrong. A ⚠ marks the line that the report must name."""
 
+import html
+
 import pytest
 
 RUN = '```python run id="a"\nx = 1\n```\n\n'
@@ -43,8 +45,8 @@ MISREAD = {
     + block("quiz", OPTIONS, "    id: f\n"),
     "this `hint` is never closed": block("quiz", OPTIONS + "\n\n//// hint⚠\nx"),
     "this fence is never closed": "```python run⚠\nx = 1\n\nProse.\n\n" + RUN,
-    "a `hint` belongs inside an exercise": block("quiz", OPTIONS) + "\n//// hint⚠\nx\n////",
-    "a `check` fence belongs inside an exercise": fence("python check⚠", "1"),
+    "this `hint` belongs in an exercise": block("quiz", OPTIONS) + "\n//// hint⚠\nx\n////",
+    "this `check` fence belongs inside an exercise": fence("python check⚠", "1"),
     "Put it below a `run` cell": fence("text expect⚠", "1"),
     "the id `a` is already used": RUN + fence('python run id="a"⚠', "1"),
     "`needs` names `aa`, which is not on this page. Did you mean `a`?": RUN + fence('python run needs="aa"⚠', "1"),
@@ -69,11 +71,21 @@ MISREAD = {
     "`helper` defines no `doubel`. Did you mean `double`?": fence('python run source="helper:doubel"⚠', ""),
     "no source for `other:x`": fence('python run source="other:x"⚠', ""),
     "no cell `b` is run by the build": RUN + "One\ntwo `{python b} x`⚠",
+    "cannot read this expression. Write": "`{pyhton a} x`⚠",
+    "cannot read this expression. Write `{python": RUN + "`{python a x`⚠",
+    "Write `text expect`": RUN + fence("expect⚠", "2"),
+    "Write `python check`": block("code", STARTER + SOLUTION + fence("check⚠", "assert x == 2")),
+    "this fence is never closed. End it with ```": block("fill", "```python⚠\nprint(___1___)\n\n" + CHECK),
+    "Put commas between": RUN + fence('python run id="b"', "1") + fence('python run needs="a b"⚠', "1"),
     "does not end on its line": "Two is `{python} 1 +⚠\n1`.",
 }
 DISPROVED = {
     "raises ZeroDivisionError. Mend the code or, if that is meant, add raises=": fence("python run", "\n\n1\n1 / 0⚠"),
     "NameError: name 'y' is not defined": fence('python run source="helper:COUNT,double"', "1\ndouble(y)⚠"),
+    "`x` comes from the cell `a`": RUN + block("predict", fence("python", "print(x)⚠")),
+    "It was raised in helper.py, line 7.": fence("python run", "import helper\nhelper.double(None)⚠"),
+    "under `modules` in mkdocs.yml": fence("python run", "import mine⚠"),
+    "under `data` in mkdocs.yml": fence("python run", "open('a.csv')⚠"),
     "U+00A0": fence("python run", "x =\u00a01⚠"),
     "raises KeyError": fence('python run raises="ValueError"', "{}[1]⚠"),
     "meant to raise, but does not": fence('python run raises="ValueError"⚠', "1"),
@@ -117,6 +129,26 @@ def test_all_problems_come_in_one_run_and_a_broken_cell_is_not_blamed_on_those_t
         + fence("text expect⚠", "2")
     )
     page.assert_refused_as_marked("NameError", "no right option", "differs from `expect`")
+
+
+@pytest.mark.parametrize(
+    ("front_matter", "message"),
+    [("title: a\nprogres: false⚠", "Did you mean `progress`?"), ("title: Stats: mean⚠", "not YAML")],
+)
+def test_a_lessons_front_matter_is_read_strictly(convert, front_matter, message):
+    top = f"---\n{front_matter}\n---\n\n"
+    convert(top + RUN).assert_refused_as_marked(message)
+    assert convert(top + "No lesson.\n\n" + fence("expect", "another tool's")).problems == []
+
+
+def test_numpys_numbers_are_written_plainly(convert):
+    page = convert(
+        fence("python setup", "import numpy as np\nx = np.array([4, 6, 9])")
+        + block("predict", fence("python", "np.median(x)"))
+        + "\nFrom `{python} x.min(), x.max()`."
+    )
+    assert page["e"].found["expected"] == "6.0"
+    assert "From (4, 9)." in html.unescape(page.html)
 
 
 def test_lines_are_true_around_and_inside_snippets(convert, tmp_path):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from html import unescape
 from urllib.request import ProxyHandler, build_opener
 
@@ -63,7 +64,11 @@ def session(tmp_path_factory):
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = "{}:{}".format(*free.getsockname())
     command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address]
-    with (folder / "log").open("w") as log, subprocess.Popen(command, cwd=folder, stdout=log, stderr=log) as server:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, preexec_fn=heed_ctrl_c) as server,
+    ):
         try:
             session = Session(folder, server, f"http://{address}/")
             session.shows("docs/other.md:3: unknown role `rnu`", "other/")  # it starts in spite of an error

@@ -131,6 +131,8 @@ def test_a_translation_takes_its_code_from_the_original_and_swaps_its_words(conv
         ("Lequel ?\n    id: which\n\n- [ ]", "Lequel ?⚠\n    id: which\n\n- [x]", "differs from the original"),
         ("?\n    id: which\n\n- [ ] Deux\n    > Recompte.", "?⚠\n    id: which\n\n- [ ] Deux", "feedback"),
         ("  total: somme\n", "  total: somme\n  no: non⚠\n", "'no' is no string or comment"),
+        ("fois plus.\n---", 'fois plus.\n"a": "b"⚠\n---', "Indent it"),
+        ("words:", "word:⚠", "Did you mean `words`?"),
         ("  total: somme\n", "  total: somme\n  it: is: so⚠\n", "not YAML"),
     ],
 )
@@ -155,6 +157,9 @@ PAGES = {
     "lessons/a.tlh.md": "# Wa'\n\n" + QUIZ.format("?"),
     "lessons/b.md": "# Two\n",
 }
+
+
+WITHOUT_CODE = "/// bug\n    id: q\n///\n"
 
 
 def with_catalogues(folder, pages, **more):
@@ -192,10 +197,17 @@ def test_translations_have_their_own_addresses_menu_language_and_links(tmp_path)
 
 
 def test_a_lost_exercise_or_a_missing_catalogue_fails_the_build(tmp_path, failed_build):
-    pages = PAGES | {"lessons/a.fr.md": "# Un\n", "lessons/a.it.md": "/// bug\n    id: q\n///\n"}
+    pages = PAGES | {"lessons/a.fr.md": "# Un\n", "lessons/a.it.md": WITHOUT_CODE}
     _, lost, unknown = failed_build(with_catalogues(tmp_path, pages))
     assert lost.startswith("docs/lessons/a.fr.md:1: this translation has lost `q` of a.md")
     assert unknown.startswith("docs/lessons/a.it.md:1: this looks like a translation, but `it` has no catalogue")
+
+
+def test_a_misnamed_translation_is_told_its_name(tmp_path, failed_build):
+    names = dict.fromkeys(["rain.DE.md", "rain_es.md", "rian.de.md"], WITHOUT_CODE)
+    _, *report = failed_build(write_course(tmp_path, names | {"rain.md": "# Rain"}))
+    mends = [line.rpartition(". ")[2] for line in report]
+    assert sorted(mends) == ["Call it rain.de.md.", "Call it rain.es.md.", "Did you mean `rain`?"]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,8 @@ def walk(prover: Prover, item: Item) -> None:
         visits = [state for state in recording["steps"] if state["lines"][0] <= step.code_line <= state["lines"][1]]
         if len(visits) < step.visit:
             times = f"{len(visits)} times in the {len(recording['steps'])} steps recorded"
-            return prover.refuse(item, step.line, f"line {step.code_line} runs {times}. Choose another line or visit.")
+            mend = "Choose another line or visit. The fence's first line is line 1."
+            return prover.refuse(item, step.line, f"line {step.code_line} runs {times}. {mend}")
         state = visits[step.visit - 1]
         if missing := [name for name in step.show if name not in state["variables"]]:
             known = ", ".join(state["variables"]) or "none"
