@@ -22,7 +22,7 @@ def matmul(a: Array, b: Array) -> Array:
     if not IN_BROWSER or a.shape[1] != b.shape[0]:  # `@` also words the error best
         product = a @ b
     elif skipping_pays(a, b):
-        product = skipping_zeros(a, b)
+        product = skipping_zeros(a, b) if len(b) > 64 else skipping_zeros_in_short_rows(a, b)
     elif skipping_pays(b.T, a.T):
         product = skipping_zeros(b.T, a.T).T
     elif len(b) < b.shape[1] / 2:  # einsum is fastest when its longest axis lies side by side in memory
@@ -48,3 +48,18 @@ def skipping_zeros(a: Array, b: Array) -> Array:
         if len(used):
             np.einsum("ik,kj->ij", block.take(used, axis=1), b.take(used, axis=0), out=result)
     return product.reshape(len(a), b.shape[1])
+
+
+def skipping_zeros_in_short_rows(a: Array, b: Array) -> Array:
+    """Short rows are not worth a turn of the loop each, so all that hold equally many numbers go together."""
+    b, counts = np.ascontiguousarray(b), np.count_nonzero(a, axis=1)
+    product = np.zeros((len(a), b.shape[1]), np.result_type(a, b))
+    for count in set(counts.tolist()) - {0}:
+        (rows,) = (counts == count).nonzero()
+        used = a[rows].nonzero()[1].reshape(-1, count)
+        numbers = a[rows[:, None], used]
+        step = 1 + 200_000 // (count * b.shape[1])  # as many rows as fit the processor's cache
+        for start in range(0, len(rows), step):
+            some = slice(start, start + step)
+            product[rows[some]] = np.einsum("ik,ikj->ij", numbers[some], b.take(used[some], axis=0))
+    return product

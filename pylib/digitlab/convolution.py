@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from digitlab.arrays import Array, matmul
+from digitlab.arrays import Array
 from digitlab.layers import Dense, Layer
 
 
@@ -34,13 +34,12 @@ class Convolution(Layer):
 
     def backward(self, gradient: Array) -> Array:
         batch, height, width, _ = gradient.shape
-        rows = gradient.reshape(-1, self.filters)
-        kernels = self.kernels.transpose(2, 3, 0, 1).copy()  # (size, size, filters, channels)
+        rows = self.dense.backward(gradient.reshape(-1, self.filters))
+        patches = rows.reshape(batch, height, width, self.size, self.size, self.channels)
         padded = np.zeros((batch, height + self.size - 1, width + self.size - 1, self.channels), gradient.dtype)
-        # A pixel lies in many patches, each time under another weight. Its gradient is the sum over all of them.
-        for y, x in np.ndindex(self.size, self.size):
-            share = matmul(rows, kernels[y, x])
-            padded[:, y : y + height, x : x + width] += share.reshape(batch, height, width, self.channels)
+        # Each patch goes back where it came from. A pixel lies in many, and its gradient is the sum over all of them.
+        for y, x in np.ndindex(height, width):
+            padded[:, y : y + self.size, x : x + self.size] += patches[:, y, x]
         edge = self.padding
         return padded[:, edge : edge + self.shape[1], edge : edge + self.shape[2]].reshape(self.shape)
 
