@@ -92,7 +92,7 @@ def tampered(text):
         "mute": lambda _, secret: secret["key"].update(mistakes=[]),
         "blank": lambda _, secret: secret["key"]["solution"].update(text="5\n"),
         "line": lambda _, secret: secret.update(right=[1]),
-        "typed": lambda _, secret: secret.update(expected="6"),
+        "typed": lambda _, secret: secret["key"].update(expected="6"),
         "picked": lambda _, secret: secret.update(says=["", ""]),
         "ticks": lambda _, secret: secret.update(right=[1]),
     }.items():

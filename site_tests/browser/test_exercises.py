@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -72,7 +74,7 @@ def test_a_bug_is_found_and_then_repaired(lesson):
 def test_a_quiz_needs_the_whole_set(lesson):
     quiz = lesson["total"]
     for picked, verdict, says in (
-        ((0, 1), "wrong", "above 1"),
+        ((0, 1), "wrong", re.compile(r"1\.5\s*That is above 1")),  # under the option that it answers
         ((1,), "wrong", "there is more"),
         ((1, 2), "correct", ""),
     ):

@@ -60,4 +60,4 @@ def test_both_designs_learn_the_same_blocks(experiments):
 
 
 def test_the_heads_are_weighed_against_all_11172_outputs(experiments):
-    assert re.search(r"[\d.]+ times as fast and 14.1 times as small", experiments["all-blocks"].run(seconds=240))
+    assert re.search(r"[\d.]+ times as fast,\n14.1 times as small", experiments["all-blocks"].run(seconds=240))

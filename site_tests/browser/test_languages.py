@@ -33,7 +33,7 @@ READABLE = """() => {
   return texts;
 }"""
 NAMES = """digit lab python numpy javascript jupyter chrome edge firefox safari ivo gergov wannacode
-    softmax exp threshold qr mb tab logo"""
+    array arrays softmax exp threshold qr mb tab logo"""
 ALSO_NATIVE = {
     "de": """also an backpropagation batch bias blind block bring browser code computer editor finger form gradient
         hand in index label labels link links navigation negative neuron notebook offline original pixel quiz

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection
 
 from lessonkit import shelf
 from lessonkit.authoring import blanks
-from lessonkit.authoring.model import Item, Option, names
+from lessonkit.authoring.model import Code, Item, Option, names
 from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.syntax import Line
 
-_FIX = re.compile(r"#\s*+fix:", re.IGNORECASE)
+_FIX = re.compile(r"#\s*+(?P<other>or\s++)?fix:", re.IGNORECASE)
 _ANSWER = re.compile(r"[-*+]\s++\[(\s?|[xX])\]\s++(.*)")
 
 
@@ -32,18 +32,27 @@ def _fill(item: Item, problems: Problems) -> None:
 
 
 def _bug(item: Item, problems: Problems) -> None:
-    buggy, fixed = item.code.text.split("\n"), item.code.text.split("\n")
+    buggy = item.code.text.split("\n")
+    repairs: dict[int, str] = {}
+    others: dict[int, str] = {}
     for number, text in enumerate(buggy):
         if not (mark := _FIX.search(text)):
             continue
-        faulty, repair = text[: mark.start()].rstrip(), text[mark.end() :].strip()
+        buggy[number] = faulty = text[: mark.start()].rstrip()
         if not faulty:
             problems.add(item.code.line + number + 1, "this `# fix:` stands alone. Put it at the faulty line's end.")
-        buggy[number], fixed[number] = faulty, faulty.removesuffix(faulty.lstrip()) + repair
-        item.faulty_lines.append(number + 1)
-    if not item.faulty_lines:
+        (others if mark["other"] else repairs)[number] = (
+            faulty.removesuffix(faulty.lstrip()) + text[mark.end() :].strip()
+        )
+    if not repairs:
         problems.add(item.code.line, "no line is marked as faulty. End it with `# fix: the right line`.")
-    item.code, item.solution = (item.code._replace(text="\n".join(lines)) for lines in (buggy, fixed))
+
+    def program(changes: dict[int, str]) -> Code:
+        return item.code._replace(text="\n".join(changes.get(number, text) for number, text in enumerate(buggy)))
+
+    item.faulty_lines = [number + 1 for number in [*repairs, *others]]
+    item.other_repairs = [program({number: repair}) for number, repair in others.items()]
+    item.code, item.solution = program({}), program(repairs)
 
 
 def read_answers(quiz: Item, in_listings: Collection[int]) -> None:

@@ -57,6 +57,7 @@ class Item:
     solution: Code | None = None
     check: Code | None = None
     mistakes: list[Code] = field(default_factory=list)  # for a predict, its distractors
+    other_repairs: list[Code] = field(default_factory=list)  # a bug's program, mended on an `# or fix:` line alone
     faulty_lines: list[int] = field(default_factory=list)
     prompt: Prose = field(default_factory=list)
     after_code: Prose = field(default_factory=list)
@@ -77,6 +78,11 @@ class Item:
     @property
     def slow(self) -> bool:
         return "slow" in self.options
+
+    @property
+    def is_picked(self) -> bool:
+        """Whether a prediction is picked from a list, and not typed."""
+        return bool(self.mistakes) and "typed" not in self.options
 
     @property
     def inputs(self) -> list[str]:

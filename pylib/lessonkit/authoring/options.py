@@ -8,7 +8,8 @@ _RUNNING = ("id", "needs", "timeout", "input")
 OPTIONS = {
     "setup": ("id", "source", "timeout"),
     "run": (*_RUNNING, "source", "slow", "raises", "varies"),
-    **dict.fromkeys(("predict", "fill", "bug", "code", "walk"), _RUNNING),
+    **dict.fromkeys(("fill", "bug", "code", "walk"), _RUNNING),
+    "predict": (*_RUNNING, "typed"),
     "quiz": ("id", "needs"),
     "pad": ("id", "needs", "timeout", "size", "grid", "start", "upload", "varies"),
     "form": ("id", "needs", "timeout", "varies"),
@@ -23,6 +24,7 @@ _FORMS = {
     "size": (r"([1-9]\d{1,2}|1000) *x *([1-9]\d{1,2}|1000)", "width x height, such as 280x280, each at most 1000"),
     "grid": (r"([1-9]|[12]\d|3[0-2]) *x *([1-9]|[12]\d|3[0-2])", "columns x rows, such as 5x5, each at most 32"),
     "upload": (r"true|false", "true or false"),
+    "typed": (r"true", "true, or leave it out"),
     "line": (r"[1-9]\d{0,5}(#[1-9]\d{0,5})?", "a line number, or 3#2 for the second visit to line 3"),
     **dict.fromkeys(("slow", "varies"), (r"(true)?", "the word alone")),
 }

@@ -39,6 +39,7 @@ class Words:
         for item in items:
             swap = self._in_output if item.kind == "predict" else self._in_code
             item.code, item.mistakes = self._in_code(item.code), [swap(mistake) for mistake in item.mistakes]
+            item.other_repairs = [self._in_code(repair) for repair in item.other_repairs]
             item.solution, item.check = (code and self._in_code(code) for code in (item.solution, item.check))
         for text, line in self._unused.items():
             mend = "Give the whole string or comment, as the original has it now, or remove this line."

@@ -122,15 +122,16 @@ class Trial:
 
     def _try_predict(self) -> None:
         item, expected = self.item, self.item.found["expected"]
-        if item.mistakes:
+        if item.is_picked:
             texts, right = predict_choices(item)
             for mistake in item.mistakes:
                 self.widget.pick(texts.index(mistake.text))
                 self._check(f"the distractor `{mistake.text}`", "wrong", mistake.says)
             self.widget.pick(right)
         else:
-            self.widget.fill([NO_ANSWER])
-            self._check("a wrong prediction", "wrong")
+            for text, says in [(NO_ANSWER, ""), *((mistake.text, mistake.says) for mistake in item.mistakes)]:
+                self.widget.fill([text])
+                self._check("a wrong prediction", "wrong", says)
             self.widget.fill([expected])
         self._solve("the real output")
 

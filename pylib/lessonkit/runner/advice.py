@@ -46,6 +46,9 @@ RULES = [
     (r"only integers, slices|indices must be .*not (numpy\.)?float|float\d*' object cannot be interp", "float_index"),
     (r"cannot reshape array of size (?P<size>\d+) into shape (?P<shape>\(.*\))", "reshape"),
     (r"inhomogeneous shape", "ragged"),
+    (r"setting an array element with a sequence", "one_place"),
+    (r"'tuple' object does not support item assignment", "tuple"),
+    (r"is not iterable|must be an iterable|unpack non-iterable", "not_iterable"),
     (r"Cannot cast ufunc .* to dtype\('u?int", "integer_array"),
     (r"Python int too large|out of bounds for int32", "int32"),
     (r"Cannot interpret '\d+' as a data type", "shape_tuple"),
@@ -54,12 +57,14 @@ RULES = [
     (r"'(numpy\.ndarray|tuple|list|int|float)' object is not callable", "not_callable"),
     (r"'(builtin_function_or_method|function|method)'", "not_called"),
     (r"can be converted to Python scalars|unsupported format string passed to numpy.ndarray", "not_scalar"),
+    (r"numpy.ndarray doesn't define __round__", "not_scalar"),
     (r"can only concatenate str|unsupported operand .*'str'", "text_and_number"),
     (r"^TypeError: (?P<name>[\w.]+)\(\) (missing \d+ required|takes .* given)", "arguments"),
     (r"values to unpack", "unpack"),
     (r"^ZeroDivisionError", "zero"),
     (r"^KeyError", "key"),
 ]
+NUMPY_NAMES = ("array", "arange", "argmax", "zeros", "ones")  # besides its ufuncs, such as exp
 
 
 def about_nan(cells: list[str]) -> Node:
@@ -72,7 +77,7 @@ def about_nan(cells: list[str]) -> Node:
 def about_error(error: BaseException, message: str) -> Node | None:
     summary = f"{type(error).__name__}: {message}"
     scene = Scene(error)
-    special = _pasted(error, summary, scene) or _misspelled(error, scene) or _missing_module(error)
+    special = _pasted(error, summary, scene) or _misnamed(error, scene) or _missing_module(error)
     parts = special or _shapes(summary, scene) or _by_rule(summary)
     return node("div", "lesson-advice", *parts) if parts else None
 
@@ -97,11 +102,20 @@ def _pasted(error: BaseException, summary: str, scene: Scene) -> list[Node]:
     return []
 
 
+def _misnamed(error: BaseException, scene: Scene) -> list[Node]:
+    name = error.name if isinstance(error, NameError) else None
+    if name and (name in NUMPY_NAMES or isinstance(vars(np).get(name), np.ufunc)):
+        return [sentence(say("advice.elsewhere", name=name, meant=f"np.{name}"))]
+    if name and name in getattr(scene.names.get("self"), "__dict__", ()):
+        return [sentence(say("advice.elsewhere", name=name, meant=f"self.{name}"))]
+    return _misspelled(error, scene)
+
+
 def _misspelled(error: BaseException, scene: Scene) -> list[Node]:
     if isinstance(error, AttributeError) and not isinstance(error.obj, list | NoneType):
         known = dir(error.obj)
     elif isinstance(error, NameError) and error.name != "np":
-        known = [*scene.names, *vars(builtins)]
+        known = [*scene.names, *(other for other in vars(builtins) if other + "s" != error.name)]  # not `inputs`
     else:
         return []
     name = error.name or ""

@@ -88,6 +88,8 @@ def between_values(got: object, expected: object, tolerance: float = 1e-6) -> st
             return say("advice.nan")
         if ours.ndim > 1 and close(ours.T, theirs):
             return say("differs.transposed")
+        if isinstance(got, list) and isinstance(expected, list) and len(got) != len(expected):
+            return say("differs.length", got=len(got), expected=len(expected))
         if ours.shape != theirs.shape:
             key = "axis" if ours.ndim == theirs.ndim == 1 else "shape"
             return say(f"differs.{key}", got=ours.shape, expected=theirs.shape)
@@ -97,7 +99,7 @@ def between_values(got: object, expected: object, tolerance: float = 1e-6) -> st
             return say("differs.too_large" if ours.item() > theirs.item() else "differs.too_small")
         largest = np.abs(theirs).argmax()
         factor = ours.flat[largest] / theirs.flat[largest]
-        if factor and np.isfinite(factor) and close(ours, theirs * factor):
+        if np.count_nonzero(theirs) > 1 and factor and np.isfinite(factor) and close(ours, theirs * factor):
             return say("differs.scale", factor=f"{factor:.3g}")
         offset = (ours - theirs).flat[0]
         if close(ours - offset, theirs):

@@ -34,7 +34,7 @@ def _evaluate(run: Run) -> Result:
 def _predict(run: Run) -> Result:
     from lessonkit.runner.predict import grade
 
-    return grade(run.request["answer"], run.request["expected"])
+    return grade(run.request["answer"], run.request["expected"], run.request.get("foreseen", {}))
 
 
 def _script(run: Run) -> Result:

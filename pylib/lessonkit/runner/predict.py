@@ -39,11 +39,12 @@ _SLIPS: dict[str, Callable[[str], str]] = {
 }
 
 
-def grade(answer: str, expected: str) -> Result:
+def grade(answer: str, expected: str, foreseen: dict[str, str]) -> Result:
     if same(answer, expected):
         return {"status": "ok", "verdict": "correct", "feedback": node("div")}
     slip = next((name for name, blur in _SLIPS.items() if same(blur(answer), blur(expected))), None)
     if slip is None:
         slip = "lines" if answer.strip().count("\n") != expected.strip().count("\n") else "other"
-    nudge = say(f"predict.{slip}", lines=expected.strip().count("\n") + 1)
+    says = next((says for wrong, says in foreseen.items() if same(answer, wrong)), "")
+    nudge = says or say(f"predict.{slip}", lines=expected.strip().count("\n") + 1)
     return {"status": "ok", "verdict": "wrong", "feedback": node("div", "", sentence(nudge))}

@@ -49,6 +49,7 @@ class Request(TypedDict, total=False):
     mistakes: list[Mistake]
     answer: str
     expected: str
+    foreseen: dict[str, str]  # wrong predictions, each with what to say
     expressions: list[str]
     watch: list[str]
     before_cursor: str

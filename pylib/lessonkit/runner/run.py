@@ -13,8 +13,6 @@ from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import Any
 
-import numpy as np
-
 from lessonkit.runner.interrupt import Interrupted, resume
 from lessonkit.runner.isolation import Isolation
 from lessonkit.runner.keyboard import Keyboard
@@ -43,6 +41,8 @@ def register(name: str, code: str) -> None:
 
 def plainly(write: Callable[[object], str], value: object) -> str:
     """With numpy's numbers as `print` shows them: 6.0, not np.float64(6.0)."""
+    import numpy as np  # the build imports this module too, and has no numpy
+
     with np.printoptions(legacy="1.25"):
         return write(value)
 

@@ -98,6 +98,7 @@ DISPROVED = {
     "the starter passes": block("code", fence("python starter⚠", "x = 1 + 1") + SOLUTION + CHECK),
     "this mistake passes": block("code", STARTER + SOLUTION + CHECK + fence('python mistake says="No."⚠', "x = 2.0")),
     "the buggy program passes": block("bug", fence("python⚠", "print(2 * 2)  # fix: print(2 + 2)")),
+    "does not repair this program": block("bug", fence("python⚠", "x = 1  # fix: x = 2\nprint(x)  # or fix: print(3)")),
     "the solution prints nothing": block("fill", fence("python⚠", "x = ___1___")),
     "prints nothing to predict": block("predict", fence("python⚠", "x = 1")),
     "equals the real output": block("predict", fence("python", "print([1,  2])") + fence("text wrong⚠", "[1,2]")),
@@ -139,6 +140,13 @@ def test_a_lessons_front_matter_is_read_strictly(convert, front_matter, message)
     top = f"---\n{front_matter}\n---\n\n"
     convert(top + RUN).assert_refused_as_marked(message)
     assert convert(top + "No lesson.\n\n" + fence("expect", "another tool's")).problems == []
+
+
+def test_a_bug_may_have_another_line_that_repairs_it(convert):
+    page = convert(block("bug", fence("python", "x = 1  # or fix: x = 2\ny = 5\nprint(x)  # fix: print(x + 1)")))
+    assert (page.problems, page["e"].faulty_lines) == ([], [3, 1])
+    assert page["e"].solution.text == "x = 1\ny = 5\nprint(x + 1)"
+    assert "fix" not in page.html
 
 
 def test_numpys_numbers_are_written_plainly(convert):

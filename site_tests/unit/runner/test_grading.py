@@ -96,7 +96,7 @@ def test_pictures_count_as_output(python):
     [("[1 2]", "[1  2]"), ("[1 2]\n", "[ 1  2]"), ("[1,2]", "[1, 2]"), ("[‘a’]", "['a']"), ("−1\u00a02", "-1 2")],
 )
 def test_a_prediction_is_right_whatever_its_spacing(answer, expected):
-    assert predict.grade(answer, expected)["verdict"] == "correct"
+    assert predict.grade(answer, expected, {})["verdict"] == "correct"
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_any_two_outputs_can_be_compared(got, expected):
     assert differences.first_difference(got, got) is None
     if line := differences.first_difference(got, expected):
         assert isinstance(differences.between_texts(got, expected, line), str | None)
-    assert (predict.grade(got, expected)["verdict"] == "correct") == predict.same(expected, got)
+    assert (predict.grade(got, expected, {})["verdict"] == "correct") == predict.same(expected, got)
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,11 @@ def program(prover: Prover, item: Item) -> None:
     elif item.kind == "bug" and "behaviour" in must_fail(item.code, item.code.text, "the buggy program"):
         # The learner starts from its symptoms, unless it never ends.
         item.output = prover.ask("run", item, item.code.text, seconds, seed=GRADING_SEED)[:-1]
+    for repair in item.other_repairs:
+        if prover.ask("check", item, repair.text, seconds, **key)[-1].get("verdict") != "correct":
+            prover.refuse(
+                item, repair.line, "an `# or fix:` does not repair this program on its own. Mend or remove it."
+            )
     mistakes = []
     for mistake in item.mistakes:
         text = blanks.filled(mistake.text) if item.kind == "fill" else mistake.text

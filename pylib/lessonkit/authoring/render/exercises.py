@@ -34,8 +34,8 @@ def _exercise(frame: Frame, main: list[str], solution: Node, tools: tuple[str, .
     why = frame.prose(item.explanation)
     return unsearchable(
         *frame.controls(main, [*(["hint"] if hints else []), "solution", *tools, "reset"]),
+        node("div", "lesson-feedback", role="status"),  # by the button, since the output can fill a phone's screen
         frame.output(),
-        node("div", "lesson-feedback", role="status"),
         *hints,
         note("solution", frame.say("one_solution" if item.solution else "answer"), None),
         why and note("explanation", frame.say("explanation"), why),
@@ -93,13 +93,13 @@ def fill(frame: Frame) -> Parts:
 def predict(frame: Frame) -> Parts:
     item = frame.item
     expected = item.found["expected"]
-    if item.mistakes:
+    if item.is_picked:
         texts, right = predict_choices(item)
         says = [mistake.says for mistake in item.mistakes]
         frame.secret |= {"right": [right], "says": [*says[:right], "", *says[right:]]}
         answer = _choices(frame, "pick_one", False, [(n, node("samp", "", text)) for n, text in enumerate(texts)])
     else:
-        frame.secret["expected"] = expected
+        frame.secret["key"] = {"expected": expected, "foreseen": {wrong.text: wrong.says for wrong in item.mistakes}}
         box = node("textarea", rows=2 if "\n" in expected else 1, **AS_TYPED)
         answer = node("label", "lesson-prediction", node("span", "", frame.say("prediction")), box)
     rest = _exercise(frame, ["check", "stop"], node("pre", "lesson-out", expected))

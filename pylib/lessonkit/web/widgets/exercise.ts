@@ -15,7 +15,6 @@ interface Secret {
   inputs: string[];
   right: number[];
   says: string[];
-  expected: string;
 }
 
 /** Text in which `backticks` mark code. */

@@ -52,7 +52,7 @@ export class TypedPrediction extends Exercise {
     const answer = this.#box.value;
     this.showVerdict(undefined, answer.trim() ? undefined : sentence(say("fill_in")));
     if (!answer.trim()) return this.#box.focus();
-    const done = await this.perform({ op: "predict", answer, expected: this.secret.expected }, () => this.check());
+    const done = await this.perform({ op: "predict", answer, ...this.secret.key }, () => this.check());
     if (done.verdict && answer === this.#box.value) this.conclude(done.verdict, done.feedback);
   }
 }

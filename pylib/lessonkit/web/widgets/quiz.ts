@@ -25,15 +25,19 @@ export class Quiz extends Exercise {
 
   override showVerdict(verdict?: "correct" | "wrong", feedback?: Tree): void {
     super.showVerdict(verdict, feedback);
-    const replies = this.parts(".lesson-reply");
-    const shown = verdict
-      ? this.#choices.picked.flatMap((number) => [...replies[number].cloneNode(true).childNodes])
-      : [];
-    this.part(".lesson-feedback").append(...shown);
+    const replies = this.parts(".lesson-reply"), picked = verdict ? this.#choices.picked : [];
+    for (const number of picked.filter((number) => replies[number].hasChildNodes())) {
+      const repliedTo = picked.length > 1 ? [this.#option(number, "lesson-replied")] : [];
+      this.part(".lesson-feedback").append(...repliedTo, ...replies[number].cloneNode(true).childNodes);
+    }
+  }
+
+  #option(number: number, className = ""): HTMLElement {
+    const option = this.parts(".lesson-choices .lesson-option")[number];
+    return element("div", { className }, ...option.cloneNode(true).childNodes);
   }
 
   override solution(): Node[] {
-    const options = this.parts(".lesson-choices .lesson-option");
-    return this.secret.right.map((number) => element("div", {}, ...options[number].cloneNode(true).childNodes));
+    return this.secret.right.map((number) => this.#option(number));
   }
 }
