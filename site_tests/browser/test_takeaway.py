@@ -105,7 +105,7 @@ PAGES = {
     "index.md": '---\nprogress: false\n---\n\n```python run id="plain"\nprint(6 * 7)\n```\n',
     "sums.md": LESSON,
     "tools.py": "def double(x):\n    return 2 * x\n",
-    "tables/x.txt": "1 2 3\n",
+    "tables/x.txt": "\ufeff1 2 3\n",  # as Notepad saves it
     "tables/deeper/unused.txt": "0\n",
 }
 EDITED = 'x = np.loadtxt("tables/x.txt") * 10  # zehn × größer'

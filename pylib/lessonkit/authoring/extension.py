@@ -43,6 +43,12 @@ class Lesson:
     problems: list[Problem] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
 
+    @property
+    def lacks_its_code(self) -> bool:
+        """As a translation does, read without its original."""
+        empty = [not item.code.text for item in self.items if item.kind not in ("quiz", "shelf")]
+        return 2 * sum(empty) > len(empty)
+
     def locate(self, problems: Problems) -> list[Problem]:
         return problems.located(self.file, self.places)
 
@@ -105,7 +111,8 @@ class _ReadLesson(Preprocessor):
         if lesson.items or problems.found:
             lesson.places = places(split_lines(lesson.saved), raw, lambda marks: _pasted(self.md, marks))
         if lesson.items or lesson.original:  # any other page's front matter is none of our business
-            lesson.problems += [Problem(lesson.file, *fault) for fault in front_matter.faults(lesson.saved)]
+            keys = ("progress", "words") if lesson.original else ("progress",)
+            lesson.problems += [Problem(lesson.file, *fault) for fault in front_matter.faults(lesson.saved, keys)]
         lesson.problems = sorted(lesson.problems + lesson.locate(problems))
 
         starts, page = {item.line: item for item in lesson.items}, []

@@ -1,14 +1,13 @@
 """A lesson's front matter. MkDocs prints one that it cannot read, and ignores a misspelt key."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 import yaml
 
 from lessonkit.authoring.problems import nearest
 
-KEYS = ("lesson", "progress", "words")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 Entries = list[tuple[yaml.Node, yaml.Node]]
 
@@ -37,8 +36,8 @@ def line_of(node: yaml.Node) -> int:
     return int(node.start_mark.line) + 2
 
 
-def faults(saved: str) -> Iterator[tuple[int, str]]:
-    """Lines of the saved file, each with a message."""
+def faults(saved: str, keys: Collection[str]) -> Iterator[tuple[int, str]]:
+    """Lines of the saved file, each with a message. A key that is very like one of `keys` counts as misspelt."""
     listed, unreadable = _read(_of(saved))
     if unreadable:
         yield unreadable, "the front matter is not YAML. Put text with a colon in quotes, and indent all `words` alike."
@@ -50,5 +49,5 @@ def faults(saved: str) -> Iterator[tuple[int, str]]:
             yield line_of(key), "this line is not one of the `words`. Indent it like them."
             continue
         below_words = key.value == "words"
-        if key.value not in KEYS and (meant := nearest(key.value, KEYS, 0.85)):
+        if key.value not in keys and (meant := nearest(key.value, keys, 0.85)):
             yield line_of(key), f"unknown key `{key.value}` in the front matter. Did you mean `{meant}`?"

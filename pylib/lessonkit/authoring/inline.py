@@ -16,7 +16,7 @@ MAX_EXPRESSIONS = 1_000
 MAX_VALUE = 1_000
 _BACKTICKS = re.compile(r"(?<!\\)`+")
 _EXPRESSION = re.compile(r"`\{python(?P<needs>\s[^}`]*+|)\}\s*+(?P<code>[^`]*+)(?P<closed>`?)")
-_OPENING = re.compile(r"(?<!`)`\{(?P<word>\w{5,7})\b[^}`]*+(?P<brace>\}?)")
+_OPENING = re.compile(r"(?<!`)(?<!`` )`\{(?P<word>p[a-z]{4,6})\b[^}`]*+(?P<brace>\}?)")
 _MARKDOWN = re.compile(r"[^\w\s.,%-]|_")
 
 
@@ -64,7 +64,7 @@ class InlineValues:
     def __init__(self, pieces: list[Piece], items: dict[str, Item], prover: Prover) -> None:
         self._prover = prover
         self._values: dict[tuple[int, str], str] = {}
-        for line in _prose_lines(pieces):
+        for line in _prose_lines(pieces if items else []):  # on another page it may be some other tool's
             if _is_garbled(line.text):
                 prover.problems.add(line.number, "cannot read this expression. Write `{python cell-id} expression`.")
         groups: dict[tuple[str, ...], list[_Expression]] = defaultdict(list)

@@ -9,6 +9,7 @@ from lessonkit.authoring.model import Code, Item, Option, names
 from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.syntax import Line
 
+MAX_OTHER_REPAIRS = 10
 _FIX = re.compile(r"#\s*+(?P<other>or\s++)?fix:", re.IGNORECASE)
 _ANSWER = re.compile(r"[-*+]\s++\[(\s?|[xX])\]\s++(.*)")
 
@@ -39,6 +40,8 @@ def _bug(item: Item, problems: Problems) -> None:
         if not (mark := _FIX.search(text)):
             continue
         buggy[number] = faulty = text[: mark.start()].rstrip()
+        if _FIX.search(text, mark.end()):
+            problems.add(item.code.line + number + 1, "a line has one repair. `# or fix:` is for another line.")
         if not faulty:
             problems.add(item.code.line + number + 1, "this `# fix:` stands alone. Put it at the faulty line's end.")
         (others if mark["other"] else repairs)[number] = (
@@ -46,6 +49,9 @@ def _bug(item: Item, problems: Problems) -> None:
         )
     if not repairs:
         problems.add(item.code.line, "no line is marked as faulty. End it with `# fix: the right line`.")
+
+    if len(others) > MAX_OTHER_REPAIRS:
+        return problems.add(item.code.line, f"at most {MAX_OTHER_REPAIRS} lines can have an `# or fix:`. Keep fewer.")
 
     def program(changes: dict[int, str]) -> Code:
         return item.code._replace(text="\n".join(changes.get(number, text) for number, text in enumerate(buggy)))

@@ -62,8 +62,9 @@ class Prover:
             error = done["error"]
             own_line = error["lines"].get(item.id, 0) - item.pasted_lines
             line = min(code.line + max(0, own_line), max(item.end, code.line))  # a translation's fence is empty
-            if item.kind != "inline":  # which names its cells in a way of its own
-                mend = mends.for_error(error, item, self.page) or mend
+            # An inline expression names its cells in a way of its own.
+            if item.kind != "inline" and (cause := mends.for_error(error, item, self.page)):
+                mend = f"{cause} Otherwise: {mend[0].lower()}{mend[1:]}" if item.kind == "run" else cause
             within = f"\nIt was raised in {error['module']}." if "module" in error else ""
             self.refuse(item, line, f"{what} raises {error['types'][0]}. {mend}", error["text"] + within)
         elif done["status"] != "ok":

@@ -71,9 +71,12 @@ class Reader:
         return list(items.values())
 
     def _refuse_bare_roles(self, pieces: list[Piece]) -> None:
-        for piece in pieces:
+        written = [piece for piece in pieces if not isinstance(piece, Line) or piece.text.strip()]
+        for above, piece in zip([None, *written], written, strict=False):
             if isinstance(piece, Block):
                 self._refuse_bare_roles(piece.content)
+            elif isinstance(piece, Fence) and piece.language == "expect" and not (above and is_lesson(above)):
+                continue  # a language of that name exists
             elif isinstance(piece, Fence) and (language := roles.language_for(piece.language)):
                 self.problems.add(piece.line, f"the language must come first. Write `{language} {piece.language}`.")
 

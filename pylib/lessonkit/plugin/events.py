@@ -175,7 +175,7 @@ class LessonkitPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         search.quicken(config)
 
     def _root_cause(self, name: str, lesson: Lesson) -> list[Problem]:
-        if lesson.problems and (reason := self._translations.near_miss(name)):
+        if lesson.problems and lesson.lacks_its_code and (reason := self._translations.near_miss(name)):
             return [Problem(lesson.file, 1, f"this looks like a translation, but {reason}")]
         translation = self._translations.of.get(name)
         inherited = self._unreadable.get(translation.original.src_uri) if translation else None

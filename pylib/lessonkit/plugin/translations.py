@@ -10,10 +10,10 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from lessonkit.authoring.problems import nearest, suggestion
+from lessonkit.authoring.problems import nearest
 
 _TRANSLATED = re.compile(r"(.+)\.([\w-]+)\.md")
-_ALMOST_TRANSLATED = re.compile(r"(.+?)([._-])([A-Za-z]{2}(?:-[A-Za-z]{2})?)\.md")
+_ALMOST_TRANSLATED = re.compile(r"(.+)(?:(\.)([A-Za-z]{2}(?:-\w+)?)|(?<!\.\w\w)[_-]([A-Za-z]{2}))\.md")
 
 
 class Translation(NamedTuple):
@@ -38,16 +38,17 @@ class Translations:
         name = _ALMOST_TRANSLATED.fullmatch(file_name)
         if not name or source in self.of:
             return None
-        stem, separator, written = name.groups()
+        stem, dot, written = name[1], name[2], name[3] or name[4]
         beside = (posixpath.split(file.src_uri) for file in self._files.documentation_pages())
-        originals = [other.removesuffix(".md") for at, other in beside if at == folder and other.count(".") == 1]
+        originals = [other.removesuffix(".md") for at, other in beside if at == folder and other != file_name]
         lang = nearest(written, self._languages, cutoff=1)
         if lang and stem in originals:
             return f"it is not named like one. Call it {stem}.{lang}.md."
-        if separator != ".":
+        if not dot:
             return None
         if lang:
-            return f"there is no {stem}.md beside it. {suggestion(stem, originals)}"
+            meant = nearest(stem, originals)
+            return f"there is no {stem}.md beside it." + (f" Did you mean `{meant}`?" if meant else "")
         mend = f"Add `languages: {{{written}: {written}.json}}` to lessonkit's settings."
         return f"`{written}` has no catalogue. {mend}" if stem in originals else None
 

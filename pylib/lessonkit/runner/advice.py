@@ -48,7 +48,6 @@ RULES = [
     (r"inhomogeneous shape", "ragged"),
     (r"setting an array element with a sequence", "one_place"),
     (r"'tuple' object does not support item assignment", "tuple"),
-    (r"is not iterable|must be an iterable|unpack non-iterable", "not_iterable"),
     (r"Cannot cast ufunc .* to dtype\('u?int", "integer_array"),
     (r"Python int too large|out of bounds for int32", "int32"),
     (r"Cannot interpret '\d+' as a data type", "shape_tuple"),
@@ -56,6 +55,7 @@ RULES = [
     (r"list indices must be integers or slices, not tuple", "list"),
     (r"'(numpy\.ndarray|tuple|list|int|float)' object is not callable", "not_callable"),
     (r"'(builtin_function_or_method|function|method)'", "not_called"),
+    (r"is not iterable|must be an iterable|unpack non-iterable", "not_iterable"),
     (r"can be converted to Python scalars|unsupported format string passed to numpy.ndarray", "not_scalar"),
     (r"numpy.ndarray doesn't define __round__", "not_scalar"),
     (r"can only concatenate str|unsupported operand .*'str'", "text_and_number"),
@@ -104,7 +104,8 @@ def _pasted(error: BaseException, summary: str, scene: Scene) -> list[Node]:
 
 def _misnamed(error: BaseException, scene: Scene) -> list[Node]:
     name = error.name if isinstance(error, NameError) else None
-    if name and (name in NUMPY_NAMES or isinstance(vars(np).get(name), np.ufunc)):
+    called = re.search(rf"(?<![\w.]){name}\(", scene.line)
+    if name and called and (name in NUMPY_NAMES or isinstance(vars(np).get(name), np.ufunc)):
         return [sentence(say("advice.elsewhere", name=name, meant=f"np.{name}"))]
     if name and name in getattr(scene.names.get("self"), "__dict__", ()):
         return [sentence(say("advice.elsewhere", name=name, meant=f"self.{name}"))]

@@ -43,7 +43,7 @@ def plainly(write: Callable[[object], str], value: object) -> str:
     """With numpy's numbers as `print` shows them: 6.0, not np.float64(6.0)."""
     import numpy as np  # the build imports this module too, and has no numpy
 
-    with np.printoptions(legacy="1.25"):
+    with np.printoptions(legacy="1.25", formatter=np.get_printoptions()["formatter"]):
         return write(value)
 
 

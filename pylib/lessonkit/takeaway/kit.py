@@ -15,7 +15,7 @@ from pathlib import Path
 
 from lessonkit.runner.protocol import DATA, MODULES
 from lessonkit.takeaway.away import DataFile
-from lessonkit.toolchain.course import MAX_FILES, Course
+from lessonkit.toolchain.course import MAX_FILES, Course, data_bytes
 from lessonkit.toolchain.runtime import PACKAGE, browser_sources
 
 SITE = "https://course.invalid/"  # the page puts its own address here, which the build cannot know
@@ -34,8 +34,7 @@ away.start("{site}", "{lang}")"""
 
 @lru_cache(maxsize=MAX_FILES)
 def _sha256(path: Path, *changes: object) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return hashlib.sha256(data_bytes(path)).hexdigest()
 
 
 def _data_files(course: Course, assets: str) -> dict[str, DataFile]:

@@ -62,13 +62,16 @@ def _stamp(path: Path) -> tuple[object, ...]:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, cache.root()
 
 
+def data_bytes(path: Path) -> bytes:
+    """Excel and Notepad start a text with a BOM, which `open` would make part of its first word."""
+    return path.read_bytes().removeprefix(codecs.BOM_UTF8 if path.suffix.lower() in TEXT_SUFFIXES else b"")
+
+
 @lru_cache(maxsize=4 * MAX_FILES)
 def _data_pack(target: str, path: Path, stamp: object) -> packs.Pack:
     if path.stat().st_size > MAX_DATA_BYTES:
         raise _Unusable(f"is too much for a learner's tab: {path.name} is over {MAX_DATA_BYTES:,} bytes. Split it.")
-    # Excel and Notepad put a BOM there, which `open` would make part of the first word.
-    mark = codecs.BOM_UTF8 if path.suffix.lower() in TEXT_SUFFIXES else b""
-    return packs.pack({target: path.read_bytes().removeprefix(mark)})
+    return packs.pack({target: data_bytes(path)})
 
 
 def _data_files(root: Path) -> dict[str, tuple[Path, packs.Pack]]:

@@ -64,6 +64,7 @@ MISREAD = {
         "fill", fence("python", "print(___1___)") + fence('python mistake says="No."⚠', "repr(___2___)")
     ),
     "no line is marked as faulty": block("bug", fence("python⚠", "print(1)")),
+    "a line has one repair": block("bug", fence("python", "print(1)  # fix: print(2)  # or fix: print(3)⚠")),
     "stands alone": block("bug", fence("python", "print(1)\n# fix: print(2)⚠")),
     "'a/b' cannot name a file": block("shelf", "", "    id: e\n    files: a/b\n", "⚠"),
     "no right option": block("quiz", "- [ ] a\n- [ ] b", mark="⚠"),
@@ -71,7 +72,7 @@ MISREAD = {
     "`helper` defines no `doubel`. Did you mean `double`?": fence('python run source="helper:doubel"⚠', ""),
     "no source for `other:x`": fence('python run source="other:x"⚠', ""),
     "no cell `b` is run by the build": RUN + "One\ntwo `{python b} x`⚠",
-    "cannot read this expression. Write": "`{pyhton a} x`⚠",
+    "cannot read this expression. Write": RUN + "`{pyhton a} x`⚠",
     "cannot read this expression. Write `{python": RUN + "`{python a x`⚠",
     "Write `text expect`": RUN + fence("expect⚠", "2"),
     "Write `python check`": block("code", STARTER + SOLUTION + fence("check⚠", "assert x == 2")),
@@ -140,6 +141,11 @@ def test_a_lessons_front_matter_is_read_strictly(convert, front_matter, message)
     top = f"---\n{front_matter}\n---\n\n"
     convert(top + RUN).assert_refused_as_marked(message)
     assert convert(top + "No lesson.\n\n" + fence("expect", "another tool's")).problems == []
+
+
+def test_what_only_looks_like_a_slip_is_left_alone(convert):
+    prose = "`{PYTHON} -m pip`, `{python3}`, `{ipython}` and `` `{pyhton a} x` ``.\n\n" + fence("expect", "spawn ftp")
+    assert convert("---\nlessons: 3\nword: x\n---\n" + RUN + prose).problems == []
 
 
 def test_a_bug_may_have_another_line_that_repairs_it(convert):

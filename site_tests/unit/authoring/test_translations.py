@@ -205,9 +205,15 @@ def test_a_lost_exercise_or_a_missing_catalogue_fails_the_build(tmp_path, failed
 
 def test_a_misnamed_translation_is_told_its_name(tmp_path, failed_build):
     names = dict.fromkeys(["rain.DE.md", "rain_es.md", "rian.de.md"], WITHOUT_CODE)
-    _, *report = failed_build(write_course(tmp_path, names | {"rain.md": "# Rain"}))
+    others = {"rain.md": "# Rain", "own.de.md": "```python rnu\n1\n```"}  # with code of its own, it is no translation
+    _, *report = failed_build(write_course(tmp_path, names | others))
     mends = [line.rpartition(". ")[2] for line in report]
-    assert sorted(mends) == ["Call it rain.de.md.", "Call it rain.es.md.", "Did you mean `rain`?"]
+    assert sorted(mends) == [
+        "Call it rain.de.md.",
+        "Call it rain.es.md.",
+        "Did you mean `rain`?",
+        "Did you mean `run`?",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,8 @@ def test_every_piece_of_advice_has_a_case(python):
     [
         ("np.maen([1])", "there is mean"),
         ("class A:\n    def f(self):\n        self.inputs = 1\n        inputs\nA().f()", "there is self.inputs"),
+        ("squares = 1\nprint(square)", "there is squares"),
+        ("for pair in {}.items: pass", "the function itself"),
         ("print(inputs)", "Nothing is called inputs"),
         ("round(np.ones(2))", "needs one number"),
         ("import pandas", "lessonkit , numpy"),

@@ -27,10 +27,9 @@ async function answer(event: FetchEvent): Promise<Response> {
   const fetched = fetch(request, immutable ? undefined : { cache: "no-cache" }).then(async (response) => {
     // Pages are added by offline.ts, along with what they need. Here they are only kept current.
     if (response.status === 200 && !response.redirected && (immutable || saved)) {
-      const keeping = cache?.put(url, response.clone()).catch(() => {}) ?? Promise.resolve();
       // A retry asks again at once, and must not meet the broken copy.
-      if (saved && immutable) await keeping;
-      else event.waitUntil(keeping);
+      if (saved && immutable) await cache?.delete(url, { ignoreVary: true }).catch(() => {});
+      event.waitUntil(cache?.put(url, response.clone()).catch(() => {}) ?? Promise.resolve());
     }
     return saved && response.status >= 500 ? saved : response;
   });

@@ -8,12 +8,19 @@ interface Addresses {
 
 const material = globalThis as { document$?: { subscribe(listener: () => void): void }; location$?: Addresses };
 
+function followedInThisTab(click: MouseEvent): HTMLAnchorElement | undefined {
+  const link = (click.target as Element).closest?.("a");
+  if (click.metaKey || click.ctrlKey || click.shiftKey || click.altKey) return;
+  return link instanceof HTMLAnchorElement && link.href && !link.target && !link.hasAttribute("download")
+    ? link
+    : undefined;
+}
+
 /** Material is instant only where the site's address equals `site_url`, port and path included. Cover the rest. */
 function followLinksAnywhere(addresses: Addresses): void {
   document.addEventListener("click", (event) => {
-    const link = (event.target as Element).closest?.("a");
-    if (!link?.href || event.defaultPrevented || link.target || link.hasAttribute("download")) return;
-    if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    const link = followedInThisTab(event);
+    if (!link || event.defaultPrevented) return;
     const url = new URL(link.href);
     if (!url.href.startsWith(SITE) || !/(\/|\.html)$/.test(url.pathname) || url.pathname === location.pathname) return;
     event.preventDefault();
@@ -33,8 +40,8 @@ function keepAnchorsFromMaterial(addresses: Addresses): void {
   let handedOver = false;
   addresses.next = (url) => (handedOver ||= page(url.href) !== first) && next(url);
   addEventListener("click", (event) => {
-    const link = (event.target as Element).closest?.("a");
-    if (handedOver || !link || page(`${link.href}`) !== first) return;
+    const link = followedInThisTab(event);
+    if (handedOver || !link || page(link.href) !== first) return;
     if (link.hash) link.addEventListener("click", (click) => click.stopPropagation(), { once: true });
     else handedOver = true; // a link to the page itself does mean to load it again
   }, { capture: true });

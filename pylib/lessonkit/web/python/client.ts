@@ -37,6 +37,8 @@ export class Job {
   /** Nobody is watching it any more, so it must give way to any other job. */
   expendable = false;
   #resolve!: (done: Done) => void;
+  /** The page's imports may be ahead of it in the worker, and their time is not the code's. */
+  #hasItsTurn = false;
   #clock?: ReturnType<typeof setTimeout>;
 
   constructor(readonly request: Request, readonly listener: Listener = {}, readonly seconds?: number) {
@@ -81,12 +83,13 @@ export class Job {
       request: { needs: [], ...this.request, lang: settings.lang, stamp: shelf.stamp },
       shelf: restock ? [...files].map(([name, file]) => [name, file.data]) : undefined,
     }, (message) => this.#receive(message));
-    if (running === this) this.#startClock(); // only now, since the page's imports may have come first
+    this.#hasItsTurn = running === this;
+    this.#startClock();
   }
 
   #startClock(): void {
     clearTimeout(this.#clock);
-    if (this.seconds) this.#clock = setTimeout(() => this.stop("timeout"), this.seconds * 1000);
+    if (this.seconds && this.#hasItsTurn) this.#clock = setTimeout(() => this.stop("timeout"), this.seconds * 1000);
   }
 
   /** Time spent downloading is not the code's. */
