@@ -77,8 +77,8 @@ class Reader:
                 self._refuse_bare_roles(piece.content)
             elif isinstance(piece, Fence) and piece.language == "expect" and not (above and is_lesson(above)):
                 continue  # a language of that name exists
-            elif isinstance(piece, Fence) and (language := roles.language_for(piece.language)):
-                self.problems.add(piece.line, f"the language must come first. Write `{language} {piece.language}`.")
+            elif isinstance(piece, Fence) and (languages := roles.languages_for(piece.language)):
+                self.problems.add(piece.line, f"the language must come first. Write `{languages[0]} {piece.language}`.")
 
     def _attach(self, fence: Fence, cell: Item | None) -> None:
         if fence.role != "expect":

@@ -26,12 +26,12 @@ def read(language: str, rest: str, refuse: Refuse) -> tuple[str, str, dict[str, 
     return language, role, _options(rest[len(word) :], refuse) if role else {}
 
 
-def language_for(role: str) -> str | None:
-    return next((language for language, roles in ROLES.items() if role in roles), None)
+def languages_for(role: str) -> list[str]:
+    return [language for language, roles in ROLES.items() if role in roles]
 
 
 def _meant(language: str, word: str, rest: str, refuse: Refuse) -> tuple[str, str]:
-    if languages := [name for name, roles in ROLES.items() if word in roles]:
+    if languages := languages_for(word):
         like = _ALIASES.get(language.lower()) or nearest(language, ROLES, 0.7)
         if like or language in ("output", "console"):
             meant = like if like and like in languages else languages[0]

@@ -77,8 +77,8 @@ def about_nan(cells: list[str]) -> Node:
 def about_error(error: BaseException, message: str) -> Node | None:
     summary = f"{type(error).__name__}: {message}"
     scene = Scene(error)
-    special = _pasted(error, summary, scene) or _misnamed(error, scene) or _missing_module(error)
-    parts = special or _shapes(summary, scene) or _by_rule(summary)
+    special = _pasted(error, summary, scene) or _elsewhere(error, scene) or _misspelled(error, scene)
+    parts = special or _missing_module(error) or _shapes(summary, scene) or _by_rule(summary)
     return node("div", "lesson-advice", *parts) if parts else None
 
 
@@ -102,14 +102,15 @@ def _pasted(error: BaseException, summary: str, scene: Scene) -> list[Node]:
     return []
 
 
-def _misnamed(error: BaseException, scene: Scene) -> list[Node]:
-    name = error.name if isinstance(error, NameError) else None
-    called = re.search(rf"(?<![\w.]){name}\(", scene.line)
-    if name and called and (name in NUMPY_NAMES or isinstance(vars(np).get(name), np.ufunc)):
+def _elsewhere(error: BaseException, scene: Scene) -> list[Node]:
+    if not isinstance(error, NameError) or not (name := error.name):
+        return []
+    in_numpy = name in NUMPY_NAMES or isinstance(vars(np).get(name), np.ufunc)
+    if in_numpy and re.search(rf"(?<![\w.]){name}\(", scene.line):
         return [sentence(say("advice.elsewhere", name=name, meant=f"np.{name}"))]
-    if name and name in getattr(scene.names.get("self"), "__dict__", ()):
+    if name in getattr(scene.names.get("self"), "__dict__", ()):
         return [sentence(say("advice.elsewhere", name=name, meant=f"self.{name}"))]
-    return _misspelled(error, scene)
+    return []
 
 
 def _misspelled(error: BaseException, scene: Scene) -> list[Node]:
