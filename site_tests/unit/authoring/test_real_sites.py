@@ -12,6 +12,7 @@ from courses import build_site, write_course
 from lessonkit import cli
 from lessonkit.building.build import BuildFailed
 from lessonkit.checking.unrendered import unrendered_source
+from lessonkit.cli.common import Exit
 from lessonkit.pages import COURSE_FILE
 from lessonkit.zensical import commands as zensical
 
@@ -136,18 +137,18 @@ def test_zensical_reports_mistakes_and_keeps_the_last_site(tmp_path, capsys):
     (tmp_path / "site").mkdir()
     (tmp_path / "site/index.html").write_text("last")
     command = ["build", "--generator", "zensical", "-f", str(tmp_path / "mkdocs.yml")]
-    assert cli.main(command) == cli.Exit.NOT_BUILT
+    assert cli.main(command) == Exit.NOT_BUILT
     said = capsys.readouterr().err
     assert "docs/index.md:3: unknown role" in said and "docs/latin.md:1: this file is not in UTF-8" in said
     assert (tmp_path / "site/index.html").read_text() == "last"
-    assert cli.main([*command, "-d", str(tmp_path)]) == cli.Exit.NOT_BUILT and (tmp_path / "docs/index.md").exists()
+    assert cli.main([*command, "-d", str(tmp_path)]) == Exit.NOT_BUILT and (tmp_path / "docs/index.md").exists()
 
 
 def test_check_fails_on_source_that_another_plugin_shows(tmp_path, capsys):
     hook = "def on_page_content(html, page, **_):\n    return html + __import__('markdown').markdown(page.markdown)"
     (tmp_path / "repeat.py").write_text(hook)
     write_course(tmp_path, {"index.md": EXERCISE}, hooks=["repeat.py"])
-    assert cli.main(["check", "--no-browser", "-f", str(tmp_path / "mkdocs.yml")]) == cli.Exit.FAILED
+    assert cli.main(["check", "--no-browser", "-f", str(tmp_path / "mkdocs.yml")]) == Exit.FAILED
     assert "docs/index.md: index.html shows lesson source unrendered: /// code" in capsys.readouterr().out
 
 
