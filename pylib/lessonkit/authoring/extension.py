@@ -42,6 +42,7 @@ class Lesson:
     seconds: float
     at_once: int = 1  # how many requests `run` may be given at a time
     maths: bool = True  # false on a site that typesets formulas in its own way
+    solutions: bool = True  # whether an exercise has a Solution button, unless it says otherwise
     original: tuple[str, str] | None = None  # for a translation: the original's name and text
     link: Callable[[str], str] | None = None  # and where its links should lead
 
@@ -147,6 +148,8 @@ class _ReadLesson(Preprocessor):
         raw, problems = split_lines("\n".join(lines)), Problems()
         pieces = _scan(self.md, raw, problems)
         lesson.items = self._read(lesson, pieces, problems)
+        for exercise in (item for item in lesson.items if kind_named(item.kind).is_exercise):
+            exercise.options.setdefault("solution", "shown" if lesson.solutions else "hidden")
         items = {item.id: item for item in lesson.items}
         needs.resolve(items, problems)
         verifier = Verifier(lesson.run, lesson.lang, lesson.seconds, problems, lesson.items)

@@ -94,6 +94,10 @@ class Item:
         return "folded" in self.options or "hidden" in self.options
 
     @property
+    def withholds_solution(self) -> bool:
+        return self.options.get("solution") == "hidden"
+
+    @property
     def inputs(self) -> list[str]:
         """The answers that the author gives to input()."""
         given = (item.options["input"] for item in [*self.chain, self] if "input" in item.options)

@@ -14,6 +14,7 @@ _FORMS = {
     "tolerance": (r"0?\.\d+|\d(\.\d+)?[eE]-\d{1,2}|0", "a share of the value, such as 1e-4"),
     "upload": (r"true|false|only", "true, false or only"),
     "megapixels": (r"[1-7](\.\d+)?|8|0\.[1-9]\d*", "a number from 0.1 to 8"),
+    "solution": (r"hidden|shown", "hidden or shown"),
     "typed": (r"true", "true, or leave it out"),
     "line": (r"[1-9]\d{0,5}(#[1-9]\d{0,5})?", "a line number, or 3#2 for the second visit to line 3"),
     **dict.fromkeys(("slow", "varies", "folded", "hidden"), (r"(true)?", "the word alone")),

@@ -106,6 +106,7 @@ class Build:
             seconds=self.settings.seconds,
             at_once=MAX_HOSTS,
             maths=self.maths,
+            solutions=self.settings.solutions,
             original=original and (posixpath.basename(original.name), original.text),
             link=partial(self.translations.link, name) if translation else None,
         )

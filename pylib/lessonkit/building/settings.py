@@ -16,6 +16,7 @@ DEFAULTS: dict[str, Any] = {
     "wheels": [],
     "languages": {},
     "maths": True,
+    "solutions": True,
     "glossary": "",
     "timeout": 30,
 }
@@ -50,6 +51,7 @@ class Settings:
             elif value is not None:
                 self.refuse(name, f"`{name}` must be {_EXPECTED[type(DEFAULTS[name])]}.")
         self.maths: bool = values["maths"]
+        self.solutions: bool = values["solutions"]
         self.glossary: str = values["glossary"]
         self.seconds = float(values["timeout"])
         if not 0 < self.seconds <= MAX_SECONDS:

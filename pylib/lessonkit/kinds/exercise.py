@@ -1,22 +1,19 @@
 """What all exercises share: hints, a solution, an explanation and a verdict."""
 
-from typing import TYPE_CHECKING
+from typing import ClassVar
 
 from lessonkit.authoring.elements import unsearchable
 from lessonkit.authoring.frame import Frame
 from lessonkit.authoring.model import CHECK_SECONDS
-from lessonkit.kinds.base import Kind
+from lessonkit.kinds.base import RUNNING, Kind
 from lessonkit.runner.markup import to_html
 from lessonkit.runner.protocol import Node, node
-
-if TYPE_CHECKING:
-    pass
-
 
 NO_ANSWER = "not_the_answer"
 
 
 class Exercise(Kind):
+    options: ClassVar[tuple[str, ...]] = (*RUNNING, "solution")
     parts = ("hint", "explain")
     is_exercise = True
 
@@ -24,7 +21,9 @@ class Exercise(Kind):
 def below_question(frame: Frame, main: list[str], solution: Node, tools: tuple[str, ...] = ()) -> Node:
     """All that follows the question. Hints and the explanation are Markdown, so they are in the page, hidden."""
     item = frame.item
-    frame.secret["solution"] = to_html(solution)
+    offered = not item.withholds_solution
+    if offered:
+        frame.secret["solution"] = to_html(solution)
     frame.spec["seconds"] = item.seconds(CHECK_SECONDS)
 
     def note(name: str, title: str, body: Node | None) -> Node:
@@ -37,11 +36,11 @@ def below_question(frame: Frame, main: list[str], solution: Node, tools: tuple[s
     ]
     why = frame.prose(item.explanation)
     return unsearchable(
-        *frame.controls(main, [*(["hint"] if hints else []), "solution", *tools, "reset"]),
+        *frame.controls(main, [*(["hint"] if hints else []), *(["solution"] if offered else []), *tools, "reset"]),
         node("div", "lesson-feedback", role="status"),  # by the button, since the output can fill a phone's screen
         frame.output(),
         *hints,
-        note("solution", frame.say("one_solution" if item.solution else "answer"), None),
+        note("solution", frame.say("one_solution" if item.solution else "answer"), None) if offered else None,
         why and note("explanation", frame.say("explanation"), why),
     )
 

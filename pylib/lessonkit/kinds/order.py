@@ -7,7 +7,7 @@ from functools import partial
 from textwrap import indent
 from typing import TYPE_CHECKING, NamedTuple
 
-from lessonkit.authoring import elements, highlight
+from lessonkit.authoring import highlight
 from lessonkit.authoring.elements import unsearchable
 from lessonkit.authoring.frame import Frame, Parts
 from lessonkit.authoring.grader import Grader
@@ -19,7 +19,6 @@ from lessonkit.authoring.words import Words
 from lessonkit.kinds.base import Fences
 from lessonkit.kinds.exercise import choice_list
 from lessonkit.kinds.program import Program
-from lessonkit.runner.markup import to_html
 from lessonkit.runner.protocol import node
 
 if TYPE_CHECKING:
@@ -107,6 +106,9 @@ class Order(Program):
             if _arrangement(mistake.text, tiles) is None:
                 refuse(mistake.line, "no learner can make this mistake. Use only the exercise's lines, each once.")
 
+    def shown_solution(self, item: Item) -> str:
+        return _program(_real(item.found["tiles"]))
+
     def render(self, frame: Frame) -> Parts:
         tiles = frame.item.found["shuffled"]
         frame.spec["code"] = ""
@@ -119,11 +121,7 @@ class Order(Program):
         offered = choice_list(frame, legend, True, list(labels), "lesson-offered highlight")
         rows = node("div", data_invitation=frame.say("order_empty"))
         arranged = node("fieldset", "lesson-arranged highlight", node("legend", "", frame.say("order_program")), rows)
-        below = self.below_code(frame)
-        frame.secret["solution"] = to_html(
-            elements.listing(highlight.whole(_program(_real(frame.item.found["tiles"]))))
-        )
-        return [*frame.around(node("div", "lesson-order", offered, unsearchable(arranged))), below]
+        return [*frame.around(node("div", "lesson-order", offered, unsearchable(arranged))), self.below_code(frame)]
 
     def try_out(self, trial: "Trial") -> None:
         tiles, shuffled = trial.item.found["tiles"], trial.item.found["shuffled"]

@@ -11,7 +11,7 @@ from lessonkit.authoring.pieces import Block
 from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.verifier import Verifier, printed, trimmed
 from lessonkit.authoring.words import Words
-from lessonkit.kinds.base import RUNNING, Fences, Role
+from lessonkit.kinds.base import Fences, Role
 from lessonkit.kinds.exercise import NO_ANSWER, Exercise, below_question, choice_list
 from lessonkit.runner.grading.predict import same
 from lessonkit.runner.protocol import node
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 class Predict(Exercise):
     name = "predict"
-    options = (*RUNNING, "typed")
+    options = (*Exercise.options, "typed")
     fences: ClassVar = {"wrong": Role("text", ("says",), repeats=True)}
 
     def read(self, item: Item, block: Block, fences: Fences, problems: Problems) -> None:

@@ -117,13 +117,17 @@ class Program(Exercise):
         if not item.broken:
             verify_grading(item, verifier, self.source(item), self.verify_start)
 
+    def shown_solution(self, item: Item) -> str:
+        assert item.solution
+        return item.solution.text
+
     def below_code(self, frame: Frame) -> Node:
         item = frame.item
         assert item.solution
         frame.secret |= {"key": item.found["key"], "inputs": item.inputs, "seed": GRADING_SEED}
         if item.is_needed:
             frame.secret["program"] = item.solution.text
-        solution = elements.listing(highlight.whole(item.solution.text))
+        solution = elements.listing(highlight.whole(self.shown_solution(item)))
         return below_question(frame, ["check", "run", "stop"], solution, self.tools)
 
     def try_programs(

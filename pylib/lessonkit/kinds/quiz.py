@@ -28,7 +28,7 @@ LONG_LINE = 60
 
 class Quiz(Exercise):
     name = "quiz"
-    options = ("id", "needs")
+    options = ("id", "needs", "solution")
     program = "none"
     has_code = runs_in_browser = False
     in_notebook = "prose"

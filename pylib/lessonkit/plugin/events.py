@@ -104,7 +104,8 @@ class LessonkitPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         for file in files.documentation_pages():  # under --dirty, a page would miss a change to a module
             Path(file.abs_dest_path).unlink(missing_ok=True)
         settings = build.settings
-        self._reuse = Reuse(files, config, settings.course.launch, settings.catalogues, settings.seconds, build.maths)
+        switches = build.maths, settings.solutions
+        self._reuse = Reuse(files, config, settings.course.launch, settings.catalogues, settings.seconds, *switches)
 
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
         name, lang, original = translations.version_of(page.file, config)

@@ -108,13 +108,22 @@ export abstract class Exercise extends Widget {
     const hints = this.parts(".lesson-hint"), shown = saved.hints ?? 0;
     hints.forEach((hint, number) => hint.hidden = number >= shown);
     if (hints.length) this.button("hint")!.disabled = shown >= hints.length;
+    if (!this.withholdsSolution) this.#showSolution(saved);
+    const solved = isSolved(saved, this.graded) || this.root.dataset.verdict === "correct";
+    for (const explanation of this.parts(".lesson-explanation")) explanation.hidden = !solved;
+    this.root.toggleAttribute("data-solved", solved);
+  }
+
+  /** The author's choice. It also holds for a learner who was shown the solution before. */
+  get withholdsSolution(): boolean {
+    return !this.button("solution");
+  }
+
+  #showSolution(saved: Work): void {
     this.button("solution")!.hidden = !saved.tried;
     const solution = this.part(".lesson-solution");
     solution.hidden = !saved.solutionShown;
     solution.replaceChildren(solution.firstChild!, ...(saved.solutionShown ? this.solution() : []));
-    const solved = isSolved(saved, this.graded) || this.root.dataset.verdict === "correct";
-    for (const explanation of this.parts(".lesson-explanation")) explanation.hidden = !solved;
-    this.root.toggleAttribute("data-solved", solved);
   }
 
   solution(): Node[] {

@@ -1,0 +1,39 @@
+import json
+from base64 import b64decode
+
+from playwright.sync_api import expect
+
+from courses import ROOT, SAVE_DATA, build_site, write_course
+from lessonkit.checking.server import serving
+
+EVERY_KIND = (ROOT / "site_tests/every_kind.md").read_text("utf-8").partition("/// walk")[0]
+QUIZ = "/// quiz | {0}\n    id: {0}\n{1}\n- [ ] no\n- [x] yes\n///\n"
+
+
+def test_a_course_withdraws_its_solutions_but_one_and_the_work_stays(tmp_path, visit):
+    pages = {"index.md": EVERY_KIND + QUIZ.format("open", "    solution: shown\n")}
+    with serving(build_site(write_course(tmp_path, pages))) as address:
+        lesson = visit(address, before=SAVE_DATA)
+        for name, right in (("total", (1, 2)), ("open", (1,))):
+            lesson[name].pick(*right)
+            assert lesson[name].check() == "correct"
+            lesson[name].button("solution").click()
+        expect(lesson.page.locator(".lesson-solution:visible")).to_have_count(2)
+
+        build_site(write_course(tmp_path, pages, {"solutions": False}))
+        lesson.page.reload()
+        expect(lesson["total"].root).to_have_attribute("data-verdict", "correct")
+        expect(lesson["open"].root.locator(".lesson-solution")).to_contain_text("yes")
+        expect(lesson.page.locator(".lesson-solution, [data-do=solution]")).to_have_count(2)
+        for name in ("peak", "many", "normalise", "mean", "relu", "sum", "total"):
+            spec = json.loads(lesson[name].root.get_attribute("data-spec"))
+            assert "solution" not in json.loads(b64decode(spec["secret"]))
+
+
+def test_one_exercise_withholds_its_solution_in_every_language(tmp_path):
+    original = QUIZ.format("closed", "    solution: hidden\n") + QUIZ.format("open", "")
+    pages = {"index.md": original, "index.de.md": QUIZ.format("closed", "") + QUIZ.format("open", "")}
+    site = build_site(write_course(tmp_path, pages))
+    for page in ("index.html", "de/index.html"):
+        closed, opened = (site / page).read_text("utf-8").split('data-lesson="open"')
+        assert 'data-do="solution"' not in closed and 'data-do="solution"' in opened
