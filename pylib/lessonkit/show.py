@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessonkit.runner.display import present
 from lessonkit.runner.localisation import say
 from lessonkit.runner.pictures import Array, Drawing, at_most, charts, images
 from lessonkit.runner.protocol import Node, node
@@ -23,23 +24,6 @@ MAX_COLUMNS = 40
 MAX_LINES = 12
 MAX_BOXES = 3_000
 CHANNELS = (1, 3, 4)  # grey, RGB and RGBA
-
-
-def _present(draw: Callable[[], Drawing], title: str, alt: str | None, key: str | None) -> None:
-    def figure() -> Node:
-        body, description = draw()
-        if body[0] == "table":  # a table is its own text alternative
-            frame = node("div", "lesson-table", body, role="group", tabindex=0, aria_label=alt or description)
-        else:
-            frame = node("div", "", body, role="img", aria_label=alt or description)
-        return node("figure", "lesson-figure", node("figcaption", "", str(title)) if title else None, frame)
-
-    if run := active():
-        run.output.picture(figure, key)
-    else:
-        from lessonkit.export.standalone import pictures
-
-        pictures.present(figure, key)
 
 
 def _names(labels: Iterable[object] | None, count: int, default: Iterable[object] = ()) -> list[str]:
@@ -104,7 +88,7 @@ def pixels(
     flags = [False] * len(grids) if marks is None else marks
     if len(flags) != len(grids):
         raise ValueError(say("show.mark_count", marks=len(flags), count=len(grids)))
-    _present(lambda: images.pixels(grids, names, flags), title, alt, key)
+    present(lambda: images.pixels(grids, names, flags), title, alt, key)
 
 
 def boxes(
@@ -134,7 +118,7 @@ def boxes(
     if len(flags) != len(quads):
         raise ValueError(say("show.mark_count", marks=len(flags), count=len(quads)))
     image = image.copy() if image.dtype == np.uint8 else (255 * np.nan_to_num(image).clip(0, 1)).astype(np.uint8)
-    _present(lambda: box_pictures.boxes(np.atleast_3d(image), quads.reshape(-1, 4, 2), names, flags), title, alt, key)
+    present(lambda: box_pictures.boxes(np.atleast_3d(image), quads.reshape(-1, 4, 2), names, flags), title, alt, key)
 
 
 def heat(
@@ -152,13 +136,13 @@ def heat(
     grids = [grid.astype(float) for grid in _grids(arrays)]
     if not numbers:
         names = _names(labels, len(grids))
-        return _present(lambda: images.heat(grids, names), title, alt, key)
+        return present(lambda: images.heat(grids, names), title, alt, key)
     if len(grids) != 1:
         raise ValueError(say("show.one_matrix"))
     height, width = grids[0].shape
     at_most(MAX_COLUMNS, max(height, width), "show.numbers")
     columns, rows = _names(x, width), _names(y, height)
-    _present(lambda: charts.matrix(grids[0], columns, rows), title, alt, key)
+    present(lambda: charts.matrix(grids[0], columns, rows), title, alt, key)
 
 
 def bars(
@@ -174,7 +158,7 @@ def bars(
     series = _series(values)
     at_most(MAX_ROWS, len(series), "show.bars")
     names = _names(labels, len(series), range(len(series)))
-    _present(lambda: charts.bars(series, names, percent), title, alt, key)
+    present(lambda: charts.bars(series, names, percent), title, alt, key)
 
 
 def lines(
@@ -195,7 +179,7 @@ def lines(
     xs = np.arange(longest, dtype=float) if x is None else _series(x)
     if len(xs) < longest:
         raise ValueError(say("show.x_count", given=len(xs), count=longest))
-    _present(lambda: charts.lines(named, xs, x_label, y_label, log), title, alt, key)
+    present(lambda: charts.lines(named, xs, x_label, y_label, log), title, alt, key)
 
 
 def table(
@@ -212,7 +196,7 @@ def table(
     cells = [[str(value) for value in row] for row in listed]
     at_most(MAX_COLUMNS, max(map(len, cells), default=0), "show.columns")
     names = [] if header is None else [str(name) for name in header]
-    _present(lambda: charts.table(cells, names), title, alt, key)
+    present(lambda: charts.table(cells, names), title, alt, key)
 
 
 def scatter(
@@ -233,7 +217,7 @@ def scatter(
     if len(xs) != len(ys):
         raise ValueError(say("show.x_count", given=len(xs), count=len(ys)))
     groups = arguments.groups(arguments.points(np.stack([xs, ys], axis=1), "x, y"), labels)
-    _present(lambda: plots.scatter(groups, x_label, y_label), title, alt, key)
+    present(lambda: plots.scatter(groups, x_label, y_label), title, alt, key)
 
 
 def histogram(
@@ -249,7 +233,7 @@ def histogram(
     from lessonkit.runner.pictures import arguments, plots
 
     counts, edges = arguments.counts(values if isinstance(values, Mapping) else {"": values}, bins)
-    _present(lambda: plots.histogram(counts, edges, x_label), title, alt, key)
+    present(lambda: plots.histogram(counts, edges, x_label), title, alt, key)
 
 
 def field(
@@ -279,7 +263,7 @@ def field(
     axes = arguments.axes(x, y)
     groups = arguments.groups(arguments.points(() if points is None else points, "points"), labels)
     steps = None if path is None else arguments.points(path, "path")
-    _present(lambda: plots.field(grid, axes, groups, steps, x_label, y_label), title, alt, key)
+    present(lambda: plots.field(grid, axes, groups, steps, x_label, y_label), title, alt, key)
 
 
 def network(
@@ -300,7 +284,7 @@ def network(
 
     columns = arguments.layers(layers, names)
     between = None if weights is None else arguments.weights(weights, columns)
-    _present(lambda: draw(columns, between), title, alt, key)
+    present(lambda: draw(columns, between), title, alt, key)
 
 
 def graph(
@@ -317,4 +301,4 @@ def graph(
 
     stressed = {marked} if isinstance(marked, str) else set(map(str, marked))
     steps = arguments.steps(nodes, stressed)
-    _present(lambda: draw(steps, stressed), title, alt, key)
+    present(lambda: draw(steps, stressed), title, alt, key)

@@ -60,6 +60,10 @@ def _functools(functools: Any) -> None:
     functools.lru_cache = functools.wraps(plain)(type(plain)(plain.__code__, names, argdefs=plain.__defaults__))
 
 
+def _pandas(pandas: Any) -> None:
+    pandas.set_option("display.max_columns", 20)  # its default in a notebook; here it would measure a terminal
+
+
 def _socket(socket: Any) -> None:
     def refuse(*arguments: object, **options: object) -> NoReturn:
         raise OSError(socket.errno.ENETUNREACH, "Network is unreachable")
@@ -73,7 +77,7 @@ def _tqdm(tqdm: Any) -> None:
 
 
 def _zoneinfo(common: Any) -> None:
-    """Pyodide's error tells the reader to load a package, which a page cannot do. A course can list the wheel."""
+    """Pyodide's error tells the reader to load a package, which a page cannot do. A course can list it."""
     from_package = common.load_tzdata
 
     def load_tzdata(key: str) -> Any:
@@ -93,6 +97,7 @@ ADAPTERS: dict[str, Callable[[Any], None]] = {
     "functools": _functools,
     "getpass": _getpass,
     "hashlib": _hashlib,
+    "pandas": _pandas,
     "socket": _socket,
     "tqdm.std": _tqdm,
     "zoneinfo._common": _zoneinfo,

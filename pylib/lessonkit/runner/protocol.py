@@ -6,6 +6,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 # Where a course's own files are, in Python's file system.
 MODULES = "/course/modules"
 DATA = "/course/data"
+PACKAGES = "/course/packages"
 
 # [tag, attributes, *children], where a child is a node or text. Never markup, so that text always stays text.
 Node = list[Any]
@@ -20,6 +21,7 @@ Result = dict[str, Any]
 class Cell(TypedDict):
     id: str
     code: str
+    raises: NotRequired[bool]  # a needed cell that is meant to: the run goes on with what it had done by then
 
 
 # What an answer is graded against. The build makes it, and the page only hands it on.
@@ -34,6 +36,7 @@ class Common(TypedDict, total=False):
     seed: str  # a run that is repeated to answer input() must draw the same random numbers
     inputs: list[str]
     days_ahead: float  # only in the build: the clock runs this far ahead, to find code that depends on the date
+    notebook: bool  # the page is a notebook, so values are written as Jupyter writes them
     learner: bool  # someone is there to answer input(), and their shelf may be used
 
 

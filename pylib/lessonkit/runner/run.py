@@ -8,7 +8,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -52,6 +52,11 @@ def _exit(code: object = None) -> NoReturn:
     raise SystemExit(code)
 
 
+def close_figures() -> None:
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+
+
 class Run:
     def __init__(self, request: Request, emit: Emit, isolation: Isolation, randomness: Randomness) -> None:
         self.request: Mapping[str, Any] = request  # each operation is also given it, with its own type
@@ -64,7 +69,8 @@ class Run:
         self.randomness = randomness
         self._isolation = isolation
         self._warnings = warnings.catch_warnings()
-        self._fields_read = {"lang"}
+        self._fields_read = {"lang", "notebook"}
+        self._last_value: object = None
         # The value or the error of each cell that has run ahead, until `load` or `execute` comes for it.
         self._ahead: list[tuple[object, BaseException | None]] = []
 
@@ -88,9 +94,12 @@ class Run:
         _active.clear()
 
     def _connect(self) -> None:
+        from lessonkit.runner.display import display  # the build imports this module too, and has no numpy
+
         sys.stdout, sys.stderr, sys.stdin = Stream(self.output, "out"), Stream(self.output, "err"), self.keyboard
         vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr, __stdin__=sys.stdin)
         vars(builtins).update(input=self.keyboard.input, exit=_exit, quit=_exit, help=_sitebuiltins._Helper())
+        vars(builtins).update(display=display)
         vars(warnings).update(showwarning=self._warn)
         vars(time).update(sleep=self._sleep)
 
@@ -131,8 +140,17 @@ class Run:
 
     def execute(self, cell: Cell) -> None:
         """Run a cell and, like a notebook, show the value of its last line."""
-        if (value := self._value_of(cell, silent=False)) is not None:
-            self.output.write("out", plainly(repr, value) + "\n")
+        from lessonkit.runner import display
+
+        try:
+            value = self._value_of(cell, silent=False)
+            if value is not None and not display.show_as_picture(value):
+                self.output.write("out", display.as_text(value, self.request.get("notebook", False)) + "\n")
+        except Exception:
+            with suppress(Exception):  # the first error is the one to report
+                display.show_figures()
+            raise
+        display.show_figures()
 
     def _value_of(self, cell: Cell, silent: bool) -> object:
         value, error = self._ahead.pop(0) if self._ahead else (self._run_cell(cell, silent), None)
@@ -145,7 +163,15 @@ class Run:
         if len(code) > MAX_CODE_CHARACTERS:
             raise ValueError(f"a cell holds at most {MAX_CODE_CHARACTERS} characters; this one has {len(code)}")
         register(name, code)
-        return run_compiled((compile_once if silent else compile_cell)(code, name), self.namespace)
+        value = None
+        with suppress(*(Exception, SystemExit, KeyboardInterrupt) if silent and cell.get("raises") else ()):
+            value = run_compiled((compile_once if silent else compile_cell)(code, name), self.namespace)
+        if silent:
+            close_figures()
+        # As in Jupyter, `_` is the last value, until the lesson has a use of its own for that name.
+        if value is not None and self.request.get("notebook") and self.namespace.get("_") is self._last_value:
+            self.namespace["_"] = self._last_value = value
+        return value
 
     def run_ahead(self, cell: Cell, silent: bool) -> bool:
         """Run a cell before the operation asks for it, so that the engine can pause after it. True if all is well."""
@@ -188,6 +214,7 @@ class Run:
         if not self.randomness.seed_was_used():
             self.randomness.change_seed(request.get("seed"))
         self._ahead = [(None, None)] * len(self._ahead)
+        close_figures()
 
     def program(self) -> bool:
         """Run the request's cell after all that it needs."""

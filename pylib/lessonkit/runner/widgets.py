@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from lessonkit.controls import Control
+from lessonkit.runner.display import show_figures
 from lessonkit.runner.protocol import CallRequest, Cell, CellRequest, PrepareRequest, Result, ValidateRequest, clipped
 from lessonkit.runner.run import Run
 
@@ -83,6 +84,7 @@ def call(run: Run, request: CallRequest) -> Result:
             if "picture" in list(parameters)[1:]:
                 arguments["picture"] = picture
             reading = function(ink, **arguments)
+        show_figures()
         found["reading"] = "" if reading is None else clipped(str(reading), 5_000)
 
     run.attempt(answer)

@@ -184,6 +184,6 @@ def harmless(source: Source, needed: set[str]) -> dict[str, str]:
 
 def mutants(run: Run, request: MutantsRequest) -> Result:
     source = cast(Source, request["source"])
-    needed = names.read(*(ast.parse(cell["code"]) for cell in request["needs"]))
+    needed = names.read(*names.statements(cell["code"] for cell in request["needs"]))
     variants = {} if request["blanks_only"] else harmless(source, needed)
     return {"status": "ok", "mutants": mutated(Program(source), source, request), "harmless": variants}

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from types import CodeType, FunctionType
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -50,6 +51,15 @@ def read(*trees: ast.AST) -> set[str]:
             names |= bound(tree.target)
         names |= read(*ast.iter_child_nodes(tree)) - _locals(tree)
     return names
+
+
+def statements(programs: Iterable[str]) -> list[ast.stmt]:
+    """Of each program that Python can read. On a notebook page, a needed cell may be there to show a SyntaxError."""
+    found = []
+    for program in programs:
+        with suppress(SyntaxError):
+            found += ast.parse(program).body
+    return found
 
 
 def words(*programs: str) -> set[str]:

@@ -1,6 +1,7 @@
 """Finds, at build time, the data that a solution's output depends on, and changes to it that the solution survives."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -50,7 +51,8 @@ class _Search:
         self._program, self._after = program, dict(workspace.namespace)
         workspace.rewind()
         self._before = dict(workspace.namespace)
-        self.needed = [statement for cell in workspace.needs for statement in ast.parse(cell["code"]).body]
+        self.needed = names.statements(cell["code"] for cell in workspace.needs)
+        self._times_bound = Counter(name for statement in self.needed for name in names.bound(statement))
 
     def _data_read(self, tree: ast.AST) -> set[str]:
         return {name for name in names.read(tree) if is_data(self._after.get(name, len))}
@@ -60,7 +62,7 @@ class _Search:
         values = (self._before[name] for name in names.read(statement) & self._before.keys())
         is_plain = all(value is np or isinstance(value, (*_SIZED, int, float, np.generic, dict)) for value in values)
         name = _simple_name(statement)
-        return is_plain and sum(name in names.bound(other) for other in self.needed) == 1
+        return is_plain and self._times_bound[name] == 1
 
     def candidates(self) -> Iterator[Candidate]:
         program = self._program

@@ -48,14 +48,17 @@ class Received extends Widget {
   /** Run on the author's cells and the sender's edits, as the sender saw it. `foreign` keeps it off the shelf. */
   async run(cell: Cell, edited: Cell[]): Promise<void> {
     if (this.running) return;
-    const needs = this.authorsNeeds.map((authors) => edited.find(({ id }) => id === authors.id) ?? authors);
+    const needs = this.authorsNeeds.map((authors) => ({
+      ...authors,
+      code: (edited.find(({ id }) => id === authors.id) ?? authors).code,
+    }));
     await this.perform({ op: "run", cell, needs, learner: true, foreign: true }, () => this.run(cell, edited));
   }
 }
 
 function offer(page: Page, { cell, needs }: Shared, home: CodeCell | undefined, close: () => void): HTMLElement {
   const setup = [...page.widgets.values()].filter(({ root }) => root.dataset.kind === "setup");
-  const chain = home?.spec.needs ?? setup.map(({ id }) => id);
+  const chain = home?.neededIds ?? setup.map(({ id }) => id);
   // In the order in which they run, and only what does run.
   const edited = chain.flatMap((id) => needs.find((need) => need.id === id) ?? []);
   const script = home?.spec.language === "javascript";

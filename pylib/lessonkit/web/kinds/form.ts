@@ -37,7 +37,8 @@ export class Form extends Widget {
       if (this.#updateIsDue) this.update();
       else this.filesChanged();
       if (savesData) return;
-      const job = new Job({ op: "prepare", cell: this.cell, needs: this.needs, learner: true }, {}, PREPARE_SECONDS);
+      const request = { op: "prepare", cell: this.cell, needs: this.needs, learner: true } as const;
+      const job = new Job({ ...this.notebookFields, ...request }, {}, PREPARE_SECONDS);
       this.page.left.addEventListener("abort", () => job.abandon());
       job.done.then((done) => this.#used(done));
     });

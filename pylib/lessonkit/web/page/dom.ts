@@ -17,8 +17,9 @@ const HTML = /^(div|p|span|code|pre|dl|dt|dd|figure|figcaption|img|table|thead|t
 const SVG = /^(svg|g|line|polyline|path|circle|rect|image|text)$/;
 const ATTRIBUTES = /^(class|role|aria-label|tabindex|scope|alt|width|height|viewBox|points|text-anchor|[xy][12]?)$/;
 const SHAPE_ATTRIBUTES = /^(d|c[xy]|rx?|opacity|stroke-width|preserveAspectRatio)$/;
+const TABLE_ATTRIBUTES = /^(col|row)span$/;
 const allowed = (name: string, value: string) =>
-  ATTRIBUTES.test(name) || SHAPE_ATTRIBUTES.test(name) ||
+  ATTRIBUTES.test(name) || SHAPE_ATTRIBUTES.test(name) || TABLE_ATTRIBUTES.test(name) ||
   (/^(src|xlink:href)$/.test(name) && value.startsWith("data:image/png;base64,")) ||
   (name === "style" && /^((--\w+|width|margin-left):[\d.%-]+;?)*$/.test(value));
 

@@ -34,6 +34,8 @@ export interface Settings {
   /** This page's ids, in order. */
   outline: { ids: string[]; digest: string };
   cells: Record<string, CellFacts>;
+  /** Only on a notebook page: the cells that make its state, in the order in which they run, and the seed of each run. */
+  notebook?: { cells: string[]; seed: string };
   /** From the strings of this lesson's other languages to this page's. */
   phrases: Record<string, string>;
   /** The search index for this page's language, from the top. */

@@ -60,7 +60,9 @@ type Fields = Record<string, unknown> & { needs?: Cell[]; cell?: Cell; inputs?: 
 
 const cellsOf = ({ needs = [], cell }: Fields) => cell ? [...needs, cell] : needs;
 const startsWith = (cells: Cell[], first: Cell[]) =>
-  first.every(({ id, code }, n) => id === cells[n]?.id && code === cells[n].code);
+  first.every(({ id, code, raises }, n) =>
+    id === cells[n]?.id && code === cells[n].code && (!raises || cells[n].raises)
+  );
 
 export class Checkpoints {
   /** The effects of the current request so far. */

@@ -6,6 +6,8 @@ export type Tree = [string, Record<string, string>, ...(Tree | string)[]];
 export interface Cell {
   id: string;
   code: string;
+  /** A needed cell that is meant to: the run goes on with what it had done by then. */
+  raises?: boolean;
 }
 
 /** What an answer is graded against. The build makes it, and the page only hands it on. */
@@ -19,6 +21,8 @@ interface Common {
   /** A run that is repeated to answer input() must draw the same random numbers. */
   seed?: string;
   inputs?: string[];
+  /** The page is a notebook, so values are written as Jupyter writes them. */
+  notebook?: boolean;
   /** Someone is there to answer input(), and their shelf may be used. */
   learner?: boolean;
   /** The code is from someone else's link, and must leave nothing behind. */

@@ -8,7 +8,7 @@ import * as work from "../progress/work.ts";
 import { givesWay, isIdle, Job, warmUp } from "../python/client.ts";
 import type { Done, OutputEvent, Request } from "../python/protocol.ts";
 import { Exercise } from "./exercise.ts";
-import type { Page } from "./widget.ts";
+import { neededIds, type Page } from "./widget.ts";
 
 const LAYOUT_SLICE_MS = 10;
 const LAYOUT_PAUSE_MS = 15;
@@ -67,7 +67,7 @@ export function mountWidgets(left: AbortSignal): Page {
 /** Some exercises of a page that has only been fetched, with the cells that they need. */
 export function mountOffScreen(lesson: Document, settings: Settings, ids: string[], left: AbortSignal): Page {
   const roots = (ids: string[]) => rootsIn(lesson).filter((root) => ids.includes(root.dataset.lesson!));
-  const needs = roots(ids).flatMap((root) => JSON.parse(root.dataset.spec!).needs);
+  const needs = roots(ids).flatMap((root) => neededIds(JSON.parse(root.dataset.spec!), settings));
   return mount(roots([...ids, ...needs]), settings, left);
 }
 

@@ -62,7 +62,7 @@ export abstract class Program extends Exercise {
   async grade(ask: Ask): Promise<Outcome | undefined> {
     const { id, code, needs } = this, { key, inputs, seed } = this.secret;
     const check = (code: string) =>
-      ask({ op: "check", cell: { id, code }, needs, inputs, seed, key }, this.spec.seconds);
+      ask({ ...this.notebookFields, op: "check", cell: { id, code }, needs, inputs, seed, key }, this.spec.seconds);
     const { status, verdict = "wrong", feedback } = await inEitherLanguage(
       code,
       inCode(code, this.page.settings.phrases),

@@ -23,7 +23,13 @@ import { ask } from "./question.ts";
 
 /** Written by the kind's Python module. */
 export interface Spec {
-  needs: string[];
+  /** The cells that run first. On a notebook page, how many of its cells do. */
+  needs: string[] | number;
+  /** On a notebook page: the cells above that the names in its code come from. */
+  uses?: string[];
+  raises?: boolean;
+  /** On a notebook page: the author's answers to its own input(). */
+  answers?: string[];
   version: string;
   code: string;
   language?: string;
@@ -52,11 +58,17 @@ const STATES: Partial<Record<Done["status"], string>> = {
 const LOOP_HINT_MS = 4_000;
 const DOUBLE_CLICK_MS = 1_000;
 
+export const neededIds = ({ needs }: Spec, { notebook }: Settings) =>
+  typeof needs === "number" ? notebook!.cells.slice(0, needs) : needs;
+
 export abstract class Widget {
   readonly id: string;
   readonly key: string;
   readonly spec: Spec;
   readonly facts: CellFacts;
+  readonly neededIds: string[];
+  /** What its input() was last answered with. The cells below it on a notebook page do not ask again. */
+  #answers: string[];
   #output?: Output;
   #stop?: () => void;
   #job?: Job;
@@ -74,6 +86,8 @@ export abstract class Widget {
     this.facts = page.settings.cells[this.id] ?? { fingerprint: "" };
     this.shown = this.#built;
     this.spec = JSON.parse(root.dataset.spec!);
+    this.neededIds = neededIds(this.spec, page.settings);
+    this.#answers = this.spec.answers ?? [];
     // Material's one-key shortcuts listen on the window.
     root.addEventListener("keydown", (event) => event.stopPropagation());
     this.on("stop", () => this.stop());
@@ -120,15 +134,21 @@ export abstract class Widget {
   }
 
   get #needed(): Widget[] {
-    return this.spec.needs.map((id) => this.page.widgets.get(id)!);
+    return this.neededIds.map((id) => this.page.widgets.get(id)!);
   }
 
   get needs(): Cell[] {
-    return this.#needed.map(({ id, codeForOthers }) => ({ id, code: codeForOthers }));
+    return this.#needed.map(({ id, codeForOthers, spec }) => ({ id, code: codeForOthers, raises: spec.raises }));
   }
 
   get authorsNeeds(): Cell[] {
-    return this.#needed.map(({ id, authorsCode }) => ({ id, code: authorsCode }));
+    return this.#needed.map(({ id, authorsCode, spec }) => ({ id, code: authorsCode, raises: spec.raises }));
+  }
+
+  /** What each request carries on a notebook page. With one seed, a cell meets the very numbers that are shown above it. */
+  get notebookFields(): { notebook?: boolean; seed?: string; inputs?: string[] } {
+    const { notebook } = this.page.settings;
+    return notebook ? { notebook: true, seed: notebook.seed, inputs: this.#needed.flatMap((need) => need.#answers) } : {};
   }
 
   get saved(): Work {
@@ -278,16 +298,20 @@ export abstract class Widget {
     if (Object.keys(this.shown.files ?? {}).length) this.showStaleness();
   }
 
+  #uses(need: Widget): boolean {
+    return this.spec.uses?.includes(need.id) ?? true;
+  }
+
   /** For what runs on the author's cells, whatever the learner has made of them. */
   showUnusedEdits(): void {
-    const edited = this.#needed.filter((need) => need.codeForOthers !== need.authorsCode);
+    const edited = this.#needed.filter((need) => need.codeForOthers !== need.authorsCode && this.#uses(need));
     const key = edited.some((need) => need.solved === undefined) ? "edits_unused" : "answers_unused";
     this.notice("edits", edited.length ? key : undefined);
   }
 
   /** For what runs the learner's answers: say which of them the course's solutions still stand in for. */
   showWhoseAnswers(): void {
-    const exercises = this.#needed.filter((need) => need.solved !== undefined);
+    const exercises = this.#needed.filter((need) => need.solved !== undefined && this.#uses(need));
     if (!exercises.length) return;
     const unsolved = exercises.filter((need) => !need.solved);
     this.root.dataset.answers = unsolved.length ? "course" : "own";
@@ -299,7 +323,7 @@ export abstract class Widget {
   /** Tell this widget, and those that need it, that its code has changed. */
   tellOthers(): void {
     for (const widget of this.page.widgets.values()) {
-      if (widget === this || widget.spec.needs.includes(this.id)) widget.needsEdited();
+      if (widget === this || widget.neededIds.includes(this.id)) widget.needsEdited();
     }
   }
 
@@ -387,12 +411,13 @@ export abstract class Widget {
     this.#showState("running");
     this.showStaleness();
     this.#started = { at: performance.now(), stamp: this.answerStamp };
-    const inputs: string[] = [], seed = crypto.getRandomValues(new Uint32Array(4)).join();
+    const fields = { seed: crypto.getRandomValues(new Uint32Array(4)).join(), inputs: [], ...this.notebookFields };
+    const answers: string[] = [];
     let done: Done;
     do {
       const events: OutputEvent[] = [];
       if (!options.atOnce) this.output.replace([]);
-      const job = this.#job = new Job({ seed, inputs, ...request }, {
+      const job = this.#job = new Job({ ...fields, inputs: [...fields.inputs, ...answers], ...request }, {
         progress: (progress) => this.#showProgress(progress),
         output: (event) => options.atOnce ? events.push(event) : this.output.add(event),
       }, options.seconds);
@@ -407,10 +432,11 @@ export abstract class Widget {
         this.status("");
         const answer = await question.answer;
         if (answer === undefined) done = { type: "done", status: "stopped" };
-        else inputs.push(answer);
+        else answers.push(answer);
       }
     } while (done.status === "input");
     this.#stop = this.#job = undefined;
+    if (request.op === "run" && done.status === "ok" && this.page.settings.notebook) this.#answers = answers;
     this.#showState(STATES[done.status] ?? "error");
     this.#showEnding(done, retry, options.seconds);
     for (const id of Object.keys(done.error?.lines ?? {})) this.page.widgets.get(id)?.unfold();
