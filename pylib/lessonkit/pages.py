@@ -14,6 +14,8 @@ from pathlib import Path
 from lessonkit import shelf
 from lessonkit.authoring import front_matter
 from lessonkit.authoring.extension import Lesson
+from lessonkit.authoring.model import GRADING_SEED
+from lessonkit.authoring.notebook_page import state_cells
 from lessonkit.authoring.problems import Problem
 from lessonkit.cell_index import CellIndex
 from lessonkit.kinds import kind_named
@@ -58,6 +60,12 @@ def _imports(code: str) -> list[str]:
             elif isinstance(statement, ast.ImportFrom):  # each name may be a submodule
                 found += [f"{statement.module}.{alias.name}" for alias in statement.names]
     return found
+
+
+def _notebook(lesson: Lesson) -> dict[str, object]:
+    if not any(item.notebook for item in lesson.items):
+        return {}
+    return {"notebook": {"cells": [cell.id for cell in state_cells(lesson.items)], "seed": GRADING_SEED}}
 
 
 def _relative(target: str, page_url: str) -> str:
@@ -123,6 +131,7 @@ class Site:
             "title": page.title,
             "course": self.name,
             **self._cells.page_settings(page.key, lesson),
+            **_notebook(lesson),
             "search": page.search_index,
             "shelf": _SHELF_LIMITS,
             "python": self.course.launch,

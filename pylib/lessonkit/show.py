@@ -5,7 +5,7 @@ with the same key replaces this one while the code runs). In a script each print
 The rarer kinds are imported on first use, to keep them out of Python's start.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,7 @@ from numpy.typing import ArrayLike
 
 from lessonkit.runner.display import present
 from lessonkit.runner.localisation import say
-from lessonkit.runner.pictures import Array, Drawing, at_most, charts, images
-from lessonkit.runner.protocol import Node, node
-from lessonkit.runner.run import active
+from lessonkit.runner.pictures import Array, at_most, charts, images
 
 MAX_IMAGES = 400
 MAX_PIXELS = 2_000_000

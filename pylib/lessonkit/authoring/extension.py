@@ -17,6 +17,7 @@ from lessonkit.authoring.inline import InlineValues
 from lessonkit.authoring.item_parser import ItemParser
 from lessonkit.authoring.library_source import ModuleReader
 from lessonkit.authoring.model import Item
+from lessonkit.authoring.notebook_page import is_notebook, verify_notebook
 from lessonkit.authoring.pieces import Fence, Line, Piece, is_lesson
 from lessonkit.authoring.problems import Problem, Problems
 from lessonkit.authoring.source_map import SNIPPET_MARK, Place, source_map
@@ -151,9 +152,12 @@ class _ReadLesson(Preprocessor):
         for exercise in (item for item in lesson.items if kind_named(item.kind).is_exercise):
             exercise.options.setdefault("solution", "shown" if lesson.solutions else "hidden")
         items = {item.id: item for item in lesson.items}
-        needs.resolve(items, problems)
         verifier = Verifier(lesson.run, lesson.lang, lesson.seconds, problems, lesson.items)
-        verify_page(verifier, lesson.items, lesson.at_once)
+        if is_notebook(lesson.original[1] if lesson.original else lesson.saved):
+            verify_notebook(verifier, lesson.items)
+        else:
+            needs.resolve(items, problems)
+            verify_page(verifier, lesson.items, lesson.at_once)
         values = InlineValues(pieces, items, verifier)
         if lesson.items or problems.found:
             lesson.source_map = source_map(split_lines(lesson.saved), raw, lambda marks: _pasted(self.md, marks))

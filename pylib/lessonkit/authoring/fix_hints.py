@@ -14,7 +14,7 @@ _BY_TYPE = {
         ' `tables/a.csv` is opened as "a.csv", and with `tables` listed as "tables/a.csv".'
     ),
     "ModuleNotFoundError": (
-        "List your own module under `modules` in mkdocs.yml, and a pure-Python package under `wheels`."
+        "List your own module under `modules` in mkdocs.yml, and a package under `packages`."
         " For pictures use `lessonkit.show`."
     ),
     "UnicodeDecodeError": "If it reads a text file, save that with the encoding UTF-8.",
@@ -33,5 +33,8 @@ def for_error(error: dict[str, Any], item: Item, page: Iterable[Item]) -> str | 
         others = (cell for cell in page if cell.kind == "run" and cell.id not in used and cell.language == "python")
         if cell := next((cell for cell in others if _defines(cell, unknown[1])), None):
             named = f"the cell `{cell.id}`" if "id" in cell.options else "a cell without an id"
-            return f"`{unknown[1]}` comes from {named}, and each run starts from nothing. Name that cell in `needs`."
+            if item.notebook:
+                return f"`{unknown[1]}` comes from {named}, further down. Move that cell up."
+            fix = "Name that cell in `needs`, or put `notebook: true` into the front matter."
+            return f"`{unknown[1]}` comes from {named}, and each run starts from nothing. {fix}"
     return _BY_TYPE.get(error["types"][0])

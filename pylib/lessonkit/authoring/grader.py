@@ -4,13 +4,12 @@ import copy
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from lessonkit.authoring.model import CHECK_SECONDS, Code, Item
+from lessonkit.authoring.model import CHECK_SECONDS, GRADING_SEED, Code, Item
 from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.verifier import Verifier, printed
 from lessonkit.runner.grading.key import Source
 from lessonkit.runner.protocol import Event, Key
 
-GRADING_SEED = "grading"  # every Check draws the same random numbers as the solution did
 RUNS_FOR_A_KEY = 20  # making it runs the solution again and again
 _FENCES = {"solution": "the solution", "check": "this check", "inputs": "the solution, on these inputs,"}
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lessonkit.authoring import needs
 from lessonkit.authoring.model import Code, Item, names
+from lessonkit.authoring.notebook_page import state_cells
 from lessonkit.authoring.pieces import Block, Line, Piece
 from lessonkit.authoring.problems import nearest, suggestion
 from lessonkit.authoring.verifier import Verifier
@@ -68,12 +69,17 @@ class InlineValues:
             if _is_garbled(line.text):
                 verifier.problems.add(line.number, "cannot read this expression. Write `{python cell-id} expression`.")
         groups: dict[tuple[str, ...], list[_Expression]] = defaultdict(list)
+        is_notebook = any(item.notebook for item in items.values())
+        cells = [cell for cell in state_cells(items.values()) if cell.kind != "setup" and not cell.slow]
         spans = ((line.number, span) for line in _prose_lines(pieces) for span in _spans(line.text))
         for count, (number, span) in enumerate(spans, 1):
             if count > MAX_EXPRESSIONS:
                 verifier.problems.add(number, f"a page holds at most {MAX_EXPRESSIONS} expressions. Split it.")
                 return
-            if span["closed"]:
+            if span["closed"] and is_notebook:
+                last = [cell.id for cell in cells if cell.end < number][-1:]
+                groups[tuple(last)].append(_Expression(number, span[0], span["code"]))
+            elif span["closed"]:
                 groups[tuple(names(span["needs"]))].append(_Expression(number, span[0], span["code"]))
             else:
                 verifier.problems.add(number, "this expression does not end on its line. Keep it on one, in backticks.")
@@ -84,7 +90,12 @@ class InlineValues:
                     message = f"no cell `{unknown}` is run by the build. {suggestion(unknown, usable)}"
                     verifier.problems.add(expression.line, message)
             else:
-                self._evaluate(Item("inline", "", 0, 0, "", chain=needs.chain(list(wanted), items)), expressions)
+                chain = needs.chain(list(wanted), items)
+                # A broken cell above may be what it lacks.
+                if not (
+                    is_notebook and any(item.broken and item.end < expressions[-1].line for item in items.values())
+                ):
+                    self._evaluate(Item("inline", "", 0, 0, "", chain=chain, notebook=is_notebook), expressions)
 
     def _evaluate(self, item: Item, expressions: list[_Expression]) -> None:
         while expressions and not any(link.broken for link in item.chain):

@@ -9,6 +9,8 @@ from lessonkit.runner.protocol import Cell, Event
 CELLS = ("setup", "run")
 NEEDABLE = (*CELLS, "code", "fill", "bug")
 CHECK_SECONDS = 10.0
+# Every Check draws the same random numbers as the solution did. On a notebook page every run does.
+GRADING_SEED = "grading"
 Prose = list[Line]
 
 
@@ -77,13 +79,18 @@ class Item:
 
     chain: list["Item"] = field(default_factory=list, repr=False)  # all that runs before it, in order
     is_needed: bool = False
+    notebook: bool = False  # its page is one, so its chain is all the cells above it
+    uses: list[str] = field(default_factory=list)  # there: the exercises above that its variables come from
     output: list[Event] = field(default_factory=list)
     reads: set[str] = field(default_factory=set)  # the shelf's files that its code looked for
     found: dict[str, Any] = field(default_factory=dict)  # answer key, controls or recording
 
     @property
     def cell(self) -> Cell:
-        return {"id": self.id, "code": (self.solution or self.code).text}
+        cell: Cell = {"id": self.id, "code": (self.solution or self.code).text}
+        if "raises" in self.options or self.broken:
+            cell["raises"] = True
+        return cell
 
     @property
     def slow(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from lessonkit.authoring import fix_hints
-from lessonkit.authoring.model import Code, Item
+from lessonkit.authoring.model import GRADING_SEED, Code, Item
 from lessonkit.authoring.problems import Problems
 from lessonkit.runner.protocol import Event, Request
 
@@ -44,7 +44,7 @@ class Verifier:
             "needs": [link.cell for link in item.chain],
             "cell": {"id": item.id, "code": code},
             "inputs": item.inputs,
-            "seed": "build",
+            **({"seed": GRADING_SEED, "notebook": True} if item.notebook else {"seed": "build"}),
         }
         chained = max((link.seconds(self.seconds) for link in item.chain), default=self.seconds)
         events = self.run(request | more, seconds or item.seconds(chained))
@@ -81,6 +81,8 @@ class Verifier:
 
     def other_conditions(self, item: Item) -> list[dict[str, Any]]:
         """Other seeds on other days. Chance can agree with itself once or twice, so code that uses it gets more."""
+        if item.notebook and not (item.solution and _CHANCE.search(item.solution.text)):  # its seed never changes
+            return [{"days_ahead": DAYS_AHEAD}]
         programs = [link.solution or link.code for link in [*item.chain, item]]
         tries = TRIES_OF_CHANCE if any(_CHANCE.search(program.text) for program in programs) else 1
         return [{"seed": f"again {number}", "days_ahead": DAYS_AHEAD * (number + 1)} for number in range(tries)]

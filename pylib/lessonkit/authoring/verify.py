@@ -49,11 +49,11 @@ def _name_the_skipped(items: list[Item], problems: Problems) -> None:
             reached |= more
             waiting += more
         if reached:
-            listed = ", ".join(_called(item) for item in skipped if item.id in reached)
+            listed = ", ".join(called(item) for item in skipped if item.id in reached)
             problems.add_note(report, f"Skipped, because they need this cell: {listed}.")
 
 
-def _called(item: Item) -> str:
+def called(item: Item) -> str:
     if "id" in item.options:
         return f"`{item.id}`"
     return f"the cell that begins `{clipped(item.code.text.splitlines()[0], 40)}`"

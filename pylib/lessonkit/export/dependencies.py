@@ -3,11 +3,11 @@
 import ast
 import re
 import symtable
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from lessonkit.authoring.model import Item
+from lessonkit.authoring.origins import changed_in_place
 
 _MAKES_GENERATOR = re.compile(r"[\w.]*(default_rng|Generator|Random|RandomState)\(")
 
@@ -24,15 +24,6 @@ def _globals(table: symtable.SymbolTable) -> set[str]:
     return own.union(*map(_globals, table.get_children()))
 
 
-def _changed_in_place(statement: ast.stmt) -> Iterator[str]:
-    """The `x` of `x += 1`, `x[0] = 1` and `x.a = 1`."""
-    for part in ast.walk(statement):
-        if isinstance(part, ast.AugAssign | ast.Subscript | ast.Attribute):
-            target = part.target if isinstance(part, ast.AugAssign) else part
-            if not isinstance(target.ctx, ast.Load):
-                yield from [name.id for name in ast.walk(target) if isinstance(name, ast.Name)][:1]
-
-
 @lru_cache(maxsize=4096)
 def _names(code: str) -> Names:
     names = Names(set(), {}, {}, set())
@@ -46,7 +37,7 @@ def _names(code: str) -> Names:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             names.used_by[statement.name] = read
         else:
-            changed = set(_changed_in_place(statement))
+            changed = set(changed_in_place(statement))
             read, written = read | changed, written | changed
         if isinstance(statement, ast.For):
             read -= {name.id for name in ast.walk(statement.target) if isinstance(name, ast.Name)}

@@ -78,7 +78,7 @@ class _Writer:
         elif item.language != "python":
             self._markdown(fenced(item.code.text, item.language))
         else:
-            if again := self._dependencies.before(item):
+            if again := [] if item.notebook else self._dependencies.before(item):
                 self._markdown(f"*{self._catalogue['export.again']}*")
             for needed in again:
                 self._code(needed, folded=True)

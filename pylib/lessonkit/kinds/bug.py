@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from lessonkit.authoring import elements, highlight
 from lessonkit.authoring.elements import unsearchable
 from lessonkit.authoring.frame import Frame, Parts
-from lessonkit.authoring.grader import GRADING_SEED, Grader
-from lessonkit.authoring.model import Code, Item
+from lessonkit.authoring.grader import Grader
+from lessonkit.authoring.model import GRADING_SEED, Code, Item
 from lessonkit.authoring.pieces import Block
 from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.words import Words

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from lessonkit.authoring import elements, highlight, short_form
 from lessonkit.authoring.frame import Frame
-from lessonkit.authoring.grader import GRADING_SEED, Grader, verify_grading
-from lessonkit.authoring.model import Code, Item
+from lessonkit.authoring.grader import Grader, verify_grading
+from lessonkit.authoring.model import GRADING_SEED, Code, Item
 from lessonkit.authoring.pieces import Block
 from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.verifier import Verifier

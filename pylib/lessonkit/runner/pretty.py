@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 WIDTH = 79
 MAX_ITEMS = 1_000
-_BRACKETS = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
+_BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), set: ("{", "}"), dict: ("{", "}")}
 
 
 class _Group(NamedTuple):
@@ -23,14 +23,18 @@ def _name(value: Any) -> str:
     return str(value.__qualname__ if module in (None, "builtins") else f"{module}.{value.__qualname__}")
 
 
+def _has_repr_of(value: object, kind: Any) -> bool:
+    return isinstance(value, kind) and type(value).__repr__ is kind.__repr__
+
+
 def _single(value: Any) -> str:
-    if isinstance(value, type) and type(value).__repr__ is type.__repr__:
+    if _has_repr_of(value, type):
         return _name(value)
     if isinstance(value, FunctionType | BuiltinFunctionType):
         with suppress(ValueError):
             return f"<function {_name(value)}{inspect.signature(value)}>"
         return f"<function {_name(value)}>"
-    if type(value).__repr__ is object.__repr__:
+    if _has_repr_of(value, object):
         return f"<{_name(type(value))} at {id(value):#x}>"
     return repr(value)
 
@@ -46,7 +50,7 @@ def _in_order(members: Any) -> Any:
 def _parts(value: Any, outer: tuple[int, ...] = ()) -> _Group | str:
     """`outer` are the ids of the containers that it is in."""
     kinds = (*_BRACKETS, frozenset, Counter, defaultdict)
-    kind = next((kind for kind in kinds if isinstance(value, kind) and type(value).__repr__ is kind.__repr__), None)
+    kind = next((kind for kind in kinds if _has_repr_of(value, kind)), None)
     if kind is None or (kind is not defaultdict and not value):
         return _single(value)
     name = type(value).__name__

@@ -10,11 +10,13 @@ from lessonkit.runner import localisation
 
 # Not in pictures.py: the build needs this, and has no numpy.
 STYLES = ("web/styles/pictures.css", "web/styles/diagrams.css")
+_settings = {"notebook": False}  # the cells of a notebook page write values as Jupyter does
 
 
-def start(site: str, lang: str, shelf: dict[str, str], assets: dict[str, str]) -> None:
+def start(site: str, lang: str, shelf: dict[str, str], assets: dict[str, str], notebook: bool = False) -> None:
     """Give lesson code what it has on the page. `shelf` and `assets` are the files in the download, in base64."""
     localisation.choose(lang)
+    _settings["notebook"] = notebook
     shelf_files = {f"shelf/{name}": base64.b64decode(content) for name, content in shelf.items()}
     redirect_reads(DataFolder(site, shelf_files, assets))
 
@@ -26,11 +28,11 @@ def start(site: str, lang: str, shelf: dict[str, str], assets: dict[str, str]) -
     if shell := "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
         from lessonkit.export.standalone import jupyter
 
-        jupyter.adapt(shell)
+        jupyter.adapt(shell, notebook)
 
 
 def run_cells(path: str) -> None:
     """Run the cells of the script at `path`, and exit."""
     from lessonkit.export.standalone import script
 
-    sys.exit(script.run(path))
+    sys.exit(script.run(path, _settings["notebook"]))

@@ -8,7 +8,8 @@ from lessonkit.export.standalone import pictures
 from lessonkit.runner.run import plainly
 
 
-def adapt(shell: Any) -> None:
+def adapt(shell: Any, notebook: bool) -> None:
     del sys.argv[1:]  # the kernel's own arguments, which lesson code would take for the learner's
     shell.events.register("post_run_cell", pictures.finish)
-    shell.displayhook.compute_format_data = partial(plainly, shell.displayhook.compute_format_data)
+    if not notebook:
+        shell.displayhook.compute_format_data = partial(plainly, shell.displayhook.compute_format_data)

@@ -42,7 +42,7 @@ async function savedData(): Promise<Source["assets"]> {
 async function sourceFor(preamble: Preamble, code: string[]): Promise<Source> {
   const files = mentions(code, preamble.shelfNames) ? [...await shelf.all()] : [];
   const encoded = Object.fromEntries(files.map(([name, file]) => [name, toBase64(file.data)]));
-  return { site: SITE, shelf: encoded, assets: await savedData() };
+  return { site: SITE, shelf: encoded, assets: await savedData(), notebook: !!settings.notebook };
 }
 
 /** With a name in each blank that is still empty, so that Python's error says what to do. */

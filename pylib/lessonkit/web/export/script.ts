@@ -24,6 +24,8 @@ export interface Source {
   site: string;
   shelf: Record<string, string>;
   assets: Record<string, string>;
+  /** It comes from a notebook page. */
+  notebook?: boolean;
 }
 
 // Valid in a cell, but not in the middle of a file; or a line that export/standalone/script.py would misread.
@@ -33,19 +35,23 @@ const ENDS_WITH_PRINT = /(^|\n) *print\([^;\n]*\)$/;
 export const mentions = (code: string[], names: string[]) =>
   code.some((text) => names.some((name) => text.includes(name)));
 
-export function opening(preamble: Preamble, { site, shelf, assets }: Source): string {
+export function opening(preamble: Preamble, { site, shelf, assets, notebook }: Source): string {
   const settings = [site, preamble.lang, shelf, assets].map((value) => JSON.stringify(value));
-  return `${preamble.requirements}\n${preamble.unpack}\nstandalone.start(${settings.join(", ")})`;
+  return `${preamble.requirements}\n${preamble.unpack}\nstandalone.start(${settings.join(", ")}${
+    notebook ? ", True" : ""
+  })`;
 }
 
 /** `cells` are those that the last one needs, and then itself. */
 export function script(preamble: Preamble, source: Source, address: string, cells: Cell[]): string {
   const code = cells.map((cell) => cell.code.trimEnd());
   const plain = code.length === 1 && ENDS_WITH_PRINT.test(code[0]) && !NEEDS_QUOTING.test(code[0]) &&
-    !mentions(code, [...preamble.names, "class "]); // before Python 3.14, a class cannot name itself in an annotation
+    !mentions(code, [...preamble.names, "class ", "display"]); // before Python 3.14, a class cannot name itself in an annotation
   const head = plain ? preamble.requirements : `${opening(preamble, source)}\n${preamble.run}`;
-  const sections = code.map((text, n) =>
-    `# %% ${cells[n].id}\n${NEEDS_QUOTING.test(text) ? text.split("\n").map((line) => `#| ${line}`).join("\n") : text}`
-  );
+  const sections = cells.map(({ id, raises }, n) => {
+    // A cell that is meant to raise may hold a SyntaxError, which would spoil the whole file.
+    const text = raises || NEEDS_QUOTING.test(code[n]) ? "#| " + code[n].replaceAll("\n", "\n#| ") : code[n];
+    return `# %% ${id}${raises ? " (raises)" : ""}\n${text}`;
+  });
   return [`# ${address}\n${head}`, ...sections].join("\n\n\n") + "\n";
 }

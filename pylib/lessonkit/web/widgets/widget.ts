@@ -25,7 +25,7 @@ import { ask } from "./question.ts";
 export interface Spec {
   /** The cells that run first. On a notebook page, how many of its cells do. */
   needs: string[] | number;
-  /** On a notebook page: the cells above that the names in its code come from. */
+  /** On a notebook page: the exercises above that its variables come from. */
   uses?: string[];
   raises?: boolean;
   /** On a notebook page: the author's answers to its own input(). */
@@ -148,7 +148,9 @@ export abstract class Widget {
   /** What each request carries on a notebook page. With one seed, a cell meets the very numbers that are shown above it. */
   get notebookFields(): { notebook?: boolean; seed?: string; inputs?: string[] } {
     const { notebook } = this.page.settings;
-    return notebook ? { notebook: true, seed: notebook.seed, inputs: this.#needed.flatMap((need) => need.#answers) } : {};
+    return notebook
+      ? { notebook: true, seed: notebook.seed, inputs: this.#needed.flatMap((need) => need.#answers) }
+      : {};
   }
 
   get saved(): Work {
@@ -299,7 +301,7 @@ export abstract class Widget {
   }
 
   #uses(need: Widget): boolean {
-    return this.spec.uses?.includes(need.id) ?? true;
+    return need.solved === undefined || (this.spec.uses?.includes(need.id) ?? true);
   }
 
   /** For what runs on the author's cells, whatever the learner has made of them. */
