@@ -28,7 +28,7 @@ _FORMULA = re.compile(
 )
 _BLOCK = re.compile(r"\s*\$\$((?:\\.|[^$\\])+)\$\$\s*", re.DOTALL)
 _PRICE = re.compile(r"\d[\d.,]*[kKM]?[,;:]? +\(?[^\W\d_]{2,}\b(?![(_^])")  # $5 or 4$
-_IN_ADDRESS = re.compile(r"(?:\]\(|://|=\")\S*$")
+_IN_ADDRESS = re.compile(r"(?:\]\([^\s)]*|://[^\s)>\"]*|=\"[^\s\"]*)$")
 _CHARACTER_REFERENCE = re.compile(r"&#\d+;")  # how an inline value arrives
 
 
@@ -40,6 +40,11 @@ def _is_formula(found: re.Match[str]) -> bool:
 def _formulas(text: str) -> Iterator[re.Match[str]]:
     """In a plain sentence, where backticks mark code."""
     return (found for part in text.split("`")[::2] for found in _FORMULA.finditer(part) if _is_formula(found))
+
+
+def is_one_formula(text: str) -> bool:
+    found = _FORMULA.match(text)
+    return bool(found and found.end() == len(text) and _is_formula(found))
 
 
 def without_formulas(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from rich.console import Console
 
 from lessonkit.building.build import BuildFailed
-from lessonkit.cli import check, site
+from lessonkit.cli import check, importer, site
 from lessonkit.cli.common import Exit, Refusal
 
 
@@ -17,6 +17,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"lessonkit {version('lessonkit')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     site.add_to(commands)
+    importer.add_to(commands)
     check.add_to(commands)
     return parser
 

@@ -50,7 +50,7 @@ class Runtime(NamedTuple):
 
 def browser_sources() -> list[Path]:
     """The part of lessonkit that lesson code can import."""
-    public = [PACKAGE / f"{name}.py" for name in ("__init__", "controls", "shelf", "show")]
+    public = [PACKAGE / f"{name}.py" for name in ("__init__", "controls", "ipython", "shelf", "show")]
     return [*public, *sorted((PACKAGE / "runner").rglob("*.py"))]
 
 
