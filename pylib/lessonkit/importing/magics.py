@@ -172,8 +172,8 @@ class _Translator:
             ]
             return ""
         if escape["line"][0] == "%":
-            name, _, rest = command.partition(" ")
-            return self._magic(name, rest.strip(), target, is_last)
+            magic, _, rest = command.partition(" ")
+            return self._magic(magic, rest.strip(), target, is_last)
         if target:
             raise _Unsupported
         return _shell(command)
