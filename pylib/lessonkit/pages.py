@@ -19,6 +19,7 @@ from lessonkit.authoring.notebook_page import state_cells
 from lessonkit.authoring.problems import Problem
 from lessonkit.cell_index import CellIndex
 from lessonkit.kinds import kind_named
+from lessonkit.runner.grading import names
 from lessonkit.runner.markup import to_html
 from lessonkit.runner.protocol import node
 from lessonkit.toolchain import cache, licences, packs, web
@@ -114,7 +115,9 @@ class Site:
         """By their place in the site."""
         files = {f"{ASSETS}/{name}": packs.assets() / name for name in self.course.assets()}
         files |= {f"{self._scripts}/{path.name}": path for path in sorted(self._bundle.iterdir())}
-        files["licences.txt"] = licences.file()
+        files["licences.txt"] = licences.file(
+            {k: text for one in self.course.packages for k, text in one.licences.items()}
+        )
         files[SERVICE_WORKER] = files.pop(f"{self._scripts}/service-worker.js")
         return files
 
@@ -139,6 +142,7 @@ class Site:
             if runs
             else None,
             "data": [name for pack in data if pack["files"][0][0] in page.opened for name, _ in pack["chunks"]],
+            "packages": self.course.package_assets(names.words(*(i.cell["code"] for i in lesson.items))),
             "words": {key[5:]: text for key, text in lesson.catalogue.items() if key.startswith("page.")},
         }
         scripts = escape(_relative(self._scripts, page.url))
@@ -190,6 +194,7 @@ class Site:
         }
         data = set(self.course.assets()) - set(self.course.assets(with_data=False))
         lazy = {name for pack in self.course.packs if pack["when"] == "later" for name, _ in pack["chunks"]}
+        lazy |= {name for package in self.course.packages for name in package.assets}
         course = {
             "name": self.name,
             "build": self._build,

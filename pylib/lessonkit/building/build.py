@@ -66,7 +66,7 @@ class Build:
             settings.load()
             self.site = Site(settings.course)
             self._engine_files = self.site.files()
-            self._downloads = Downloads(settings.course, settings.wheels)
+            self._downloads = Downloads(settings.course)
             results.use(settings.course)
         except cache.ToolchainError as error:
             raise BuildFailed(str(error)) from error

@@ -7,12 +7,18 @@ from typing import Any
 
 from lessonkit import catalogues
 from lessonkit.authoring.problems import Problem, suggestion
+from lessonkit.toolchain import packages
 from lessonkit.toolchain.course import Course
+from lessonkit.toolchain.packages import lock
+from lessonkit.toolchain.packages.distribution import Distribution
+from lessonkit.toolchain.packages.lock import PackageError, Pin
 
 MAX_SECONDS = 3600
 DEFAULTS: dict[str, Any] = {
     "modules": [],
     "data": [],
+    "packages": [],
+    "pyodide_index": "",
     "wheels": [],
     "languages": {},
     "maths": True,
@@ -20,7 +26,9 @@ DEFAULTS: dict[str, Any] = {
     "glossary": "",
     "timeout": 30,
 }
-_EXPECTED = {
+_EXPECTED: dict[object, str] = {
+    "packages": "a list of names, such as [sympy, matplotlib]",
+    "pyodide_index": "an address or a folder",
     list: "a list of paths, such as [a.py, b.py]",
     dict: "languages with their files, such as {fr: fr.json}",
     bool: "true or false",
@@ -49,7 +57,7 @@ class Settings:
             elif _fits(value, DEFAULTS[name]):
                 values[name] = value
             elif value is not None:
-                self.refuse(name, f"`{name}` must be {_EXPECTED[type(DEFAULTS[name])]}.")
+                self.refuse(name, f"`{name}` must be {_EXPECTED.get(name) or _EXPECTED[type(DEFAULTS[name])]}.")
         self.maths: bool = values["maths"]
         self.solutions: bool = values["solutions"]
         self.glossary: str = values["glossary"]
@@ -59,9 +67,11 @@ class Settings:
             self.seconds = DEFAULTS["timeout"]
 
         self.paths: dict[Path, str] = {}  # each as the author wrote it
-        self._modules, self._data, self.wheels = (
+        self._modules, self._data, self._wheels = (
             [self._path(entry) for entry in values[name]] for name in ("modules", "data", "wheels")
         )
+        self._packages: list[str] = values["packages"]
+        self._distribution = Distribution(values["pyodide_index"], self.root)
         self._languages = {lang: self._path(entry) for lang, entry in values["languages"].items()}
 
     def load(self) -> None:
@@ -73,9 +83,17 @@ class Settings:
             except catalogues.CatalogueError as error:
                 self._report(self.paths[path], f"`{self.paths[path]}` is no catalogue: {error}")
                 self.catalogues.setdefault(lang, self.catalogues["en"])
-        self.course = Course(self._modules, self._data, self.wheels, self.catalogues)
+        self.course = Course(self._modules, self._data, self._wheels, self.catalogues, self._pinned())
         for path, fault in self.course.faults:
-            self._report(self.paths[path], f"`{self.paths[path]}` {fault}")
+            self._report(self.paths.get(path, "packages:"), f"`{self.paths.get(path, path.name)}` {fault}")
+
+    def _pinned(self) -> dict[Path, Pin]:
+        try:
+            pins = packages.pinned(self._packages, self.root / lock.NAME, self._distribution, self._wheels)
+            return {packages.archive(pin, self._distribution): pin for pin in pins}
+        except PackageError as error:
+            self._report(next((e for e in self._packages if error.entry and error.entry in e), "packages:"), str(error))
+            return {}
 
     def refuse(self, setting: str, message: str) -> None:
         self._report(f"{setting}:", message)

@@ -14,8 +14,8 @@ from lessonkit.toolchain.memo import remembered
 
 
 class Downloads:
-    def __init__(self, course: Course, wheels: list[Path]) -> None:
-        self._course, self._wheels = course, wheels
+    def __init__(self, course: Course) -> None:
+        self._course = course
         self._preambles: dict[str, str] = {}
         self._files: dict[str, bytes] = {}
 
@@ -31,7 +31,7 @@ class Downloads:
         if not lesson.items:
             return ""
         if lesson.lang not in self._preambles:
-            self._preambles[lesson.lang] = self._asset(preamble(self._course, self._wheels, ASSETS, lesson.lang, say))
+            self._preambles[lesson.lang] = self._asset(preamble(self._course, ASSETS, lesson.lang, say))
         panel = node(
             "lesson-aside", "lesson-panel", data_lesson_preamble=self._preambles[lesson.lang], data_search_exclude=""
         )

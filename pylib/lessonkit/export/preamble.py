@@ -66,9 +66,7 @@ def comment(text: str) -> str:
     return "\n".join(f"# {line}" for line in text.splitlines())
 
 
-def preamble(
-    course: Course, wheels: list[Path], assets: str, lang: str, catalogue: Mapping[str, str]
-) -> dict[str, object]:
+def preamble(course: Course, assets: str, lang: str, catalogue: Mapping[str, str]) -> dict[str, object]:
     """What web/export/script.ts needs to write a download."""
     here = Path(__file__).parent
     standalone = [here / "__init__.py", *sorted(here.glob("standalone/*.py"))]
@@ -83,7 +81,7 @@ def preamble(
         (f"lessonkit/messages/{lang}.json", json.dumps(messages).encode()),
         ("lessonkit/export/standalone/data.json", json.dumps(data).encode()),
     )
-    packages = ["numpy", *("==".join(wheel.name.split("-")[:2]) for wheel in wheels)]
+    packages = ["numpy", *course.requirements]
     use_shelf = {_top_name(name) for name, source in sources.items() if b"shelf" in source} - {"lessonkit"}
     return {
         "site": SITE,

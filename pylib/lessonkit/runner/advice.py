@@ -163,7 +163,7 @@ def _missing_module(error: BaseException) -> list[Node]:
     if error.name in sys.stdlib_module_names:
         key = "no_window" if error.name.lstrip("_") in NEED_A_WINDOW else "standard_module"
         return _by_rule(str(error)) or [sentence(say(f"advice.{key}", name=error.name.lstrip("_")))]
-    folders = [path for path in sys.path if path.endswith(("site-packages", "modules")) and os.path.isdir(path)]
+    folders = [path for path in sys.path if path.endswith(("packages", "modules")) and os.path.isdir(path)]
     names = {name.removesuffix(".py") for folder in folders for name in os.listdir(folder)}
     available = ", ".join(f"`{name}`" for name in sorted(names) if name.isidentifier() and name[0] != "_")
     return [sentence(say("advice.module", name=error.name, available=available))]

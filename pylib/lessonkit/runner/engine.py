@@ -109,11 +109,11 @@ class Engine:
     A later request with the same first cells is handled by putting that copy back and resuming it.
     """
 
-    def __init__(self, emit: Emit, disposable: tuple[str, ...] = ()) -> None:
+    def __init__(self, emit: Emit, disposable: tuple[str, ...], packages: str) -> None:
         self.emit, self.for_learner = emit, False
         self.randomness = Randomness(lambda: self.isolation.is_importing_library())
         adapters = {"random": self.randomness.adopt_random, "numpy.random": self.randomness.adopt_numpy}
-        self.isolation: Isolation = Isolation(disposable, ADAPTERS | adapters)
+        self.isolation: Isolation = Isolation(disposable, packages, ADAPTERS | adapters)
 
     def plan(self, request: Request) -> None:
         self.emit({"type": "runner.plan", "reusable": len(_reusable_cells(request))})

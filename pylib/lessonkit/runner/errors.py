@@ -35,7 +35,8 @@ def report(error: BaseException) -> tuple[Node, dict[str, Any]]:
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno or 1))
-    whole = traceback.TracebackException.from_exception(error, limit=-1_100, compact=True)
+    # Looking up a package's lines would download its sources.
+    whole = traceback.TracebackException.from_exception(error, limit=-1_100, lookup_lines=False, compact=True)
     text, advice = _text(whole), about_error(error, clipped(str(whole), MAX_LINE))
     facts = {
         "types": [kind.__name__ for kind in type(error).__mro__],

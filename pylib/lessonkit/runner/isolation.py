@@ -27,18 +27,26 @@ def _forget_files() -> None:
         getattr(sys.modules.get(module), cache, {}).clear()
 
 
+def _origin(module: object) -> str:
+    names = vars(module) if isinstance(module, ModuleType) else {}
+    return str(names.get("__file__") or next(iter(names.get("__path__") or ()), ""))
+
+
 class Isolation:
     """Remembers each library module as it was just after its import, and puts it back that way.
 
     Modules from `disposable` folders (the course's, the learner's) are imported afresh instead, which also undoes
-    changes made inside their arrays and classes.
+    changes made inside their arrays and classes. Those in the folder `packages` are left alone: they keep state
+    anywhere, so web/python/checkpoints.ts puts the whole memory back for them.
     """
 
-    def __init__(self, disposable: tuple[str, ...], adapters: dict[str, Callable[[Any], None]]) -> None:
+    def __init__(self, disposable: tuple[str, ...], packages: str, adapters: dict[str, Callable[[Any], None]]) -> None:
         """An adapter changes its module for good, just after the import."""
-        self._disposable = disposable
+        self._disposable, self._packages = disposable, packages
+        self._left_alone: set[str] = set()
         self._pristine: dict[str, tuple[ModuleType, dict[str, Any]]] = {}
-        self._lists: list[tuple[Any, Any]] = [(items, items.copy()) for items in (sys.path, sys.meta_path, sys.argv)]
+        self._lists: list[tuple[Any, Any]] = [(items, items.copy()) for items in (sys.path, sys.argv)]
+        self._finders = sys.meta_path.copy()
         self._environment = dict(os.environ)
         self._recursion_limit = sys.getrecursionlimit()
         self._find_and_load = _machinery._find_and_load
@@ -60,6 +68,7 @@ class Isolation:
         if name in sys.modules:
             return self._find_and_load(name, *arguments)
         started, seconds_before = _perf_counter(), self.import_seconds
+        finders = sys.meta_path.copy()
         self._importing.append(name)
         try:
             module = self._find_and_load(name, *arguments)
@@ -67,6 +76,8 @@ class Isolation:
                 self._adapters.pop(name)(module)
             if self.is_importing_library():
                 self.import_seconds = seconds_before + _perf_counter() - started
+                # It will not be imported again, so a finder that it has added must stay: `six.moves` needs one.
+                self._finders += [new for new in sys.meta_path if new not in [*finders, *self._finders]]
             return module
         finally:
             self._importing.pop()
@@ -82,7 +93,10 @@ class Isolation:
         return names
 
     def _remember_new_modules(self) -> None:
-        names = [name for name in sys.modules if name not in self._pristine and not self._is_disposable(name)]
+        names = [name for name in self._unknown() if not self._is_disposable(name)]
+        self._new_libraries += names
+        self._left_alone.update(name for name in names if self._is_package(name))
+        names = [name for name in names if name not in self._left_alone]
         for name in names:
             module = sys.modules[name]
             self._pristine[name] = module, dict(vars(module))
@@ -90,16 +104,22 @@ class Isolation:
             parent, _, child = name.rpartition(".")
             if parent in self._pristine and vars(self._pristine[parent][0]).get(child) is sys.modules[name]:
                 self._pristine[parent][1][child] = sys.modules[name]
-        self._new_libraries += names
+
+    def _unknown(self) -> list[str]:
+        return [name for name in sys.modules if name not in self._pristine and name not in self._left_alone]
+
+    def _is_package(self, name: str) -> bool:
+        return _origin(sys.modules.get(name.partition(".")[0])).startswith(self._packages)
 
     def _is_disposable(self, name: str) -> bool:
         module = sys.modules[name]
+        if self._is_package(name):
+            return False
         # logging keeps its state inside objects, among it the stream of the run that first used it.
         # Importing `this` prints, and should do so each time.
         if name.partition(".")[0] in ("__main__", "logging", "this") or not isinstance(module, ModuleType):
             return True
-        origin = vars(module).get("__file__") or next(iter(vars(module).get("__path__") or ()), "")
-        return str(origin).startswith(self._disposable)
+        return _origin(module).startswith(self._disposable)
 
     def restore_libraries(self) -> None:
         builtins.__dict__.update(self._pristine["builtins"][1])  # first, since the lines below use them
@@ -149,12 +169,12 @@ class Isolation:
         if tracemalloc := sys.modules.get("_tracemalloc"):
             tracemalloc.stop()
         _forget_files()
-        for items, pristine in self._lists:
+        for items, pristine in [*self._lists, (sys.meta_path, self._finders)]:
             items[:] = pristine
         if os.environ != self._environment:
             os.environ.clear()
             os.environ.update(self._environment)
-        dropped = [name for name in sys.modules if name not in self._pristine and name != "__main__"]
+        dropped = [name for name in self._unknown() if name != "__main__"]
         for name in dropped:
             del sys.modules[name]
         return dropped

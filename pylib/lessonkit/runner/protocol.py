@@ -6,7 +6,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 # Where a course's own files are, in Python's file system.
 MODULES = "/course/modules"
 DATA = "/course/data"
-PACKAGES = "/course/packages"
+PACKAGES = "/lib/packages"  # its `packages` and `wheels`
 
 # [tag, attributes, *children], where a child is a node or text. Never markup, so that text always stays text.
 Node = list[Any]

@@ -16,7 +16,7 @@ import numpy.typing  # noqa: F401
 
 from lessonkit import controls, show  # noqa: F401
 from lessonkit.runner.engine import Engine, import_quietly
-from lessonkit.runner.protocol import DATA, MODULES, Event
+from lessonkit.runner.protocol import DATA, MODULES, PACKAGES, Event
 
 REQUEST = "/request.json"
 EVENTS = "/dev/events"
@@ -59,7 +59,7 @@ def _fresh_home() -> None:
 def _engine() -> Engine:
     """Made by the first request. The engine remembers each module as it is, and by then this one is complete."""
     _fresh_home()
-    return Engine(functools.partial(_emit, os.open(EVENTS, os.O_WRONLY)), disposable=(MODULES, HOME))
+    return Engine(functools.partial(_emit, os.open(EVENTS, os.O_WRONLY)), (MODULES, HOME), PACKAGES)
 
 
 def _request() -> Any:
@@ -97,8 +97,9 @@ def resume() -> None:
 
 
 def add_imports() -> None:
+    isolation = _engine().isolation
     import_quietly(_request())
-    _engine().isolation.take_new_libraries()
+    isolation.take_new_libraries()
 
 
 def abandon() -> None:
@@ -107,6 +108,8 @@ def abandon() -> None:
 
 
 sys.argv[:] = ["lesson"]
-sys.path += [MODULES, HOME]
+sys.path += [PACKAGES, MODULES, HOME]
+# Matplotlib keeps its list of fonts where no run sees or removes it.
+os.environ.update(MPLBACKEND="module://lessonkit.runner.matplotlib_backend", MPLCONFIGDIR="/var/matplotlib")
 sys.dont_write_bytecode = False  # course modules are imported for each run, but compiled only once
 gc.freeze()  # what exists now stays, so collections need not look at it

@@ -67,8 +67,8 @@ def mark_used(entry: Path) -> bool:
     return os.path.exists(entry)
 
 
-def folder(name: str, make: Callable[[Path], None]) -> Path:
-    """The cached folder `name`, which `make` fills the first time."""
+def folder(name: str, make: Callable[[Path], object], doing: str = "") -> Path:
+    """The cached folder `name`, which `make` fills the first time. The log then says what it is `doing`."""
     target = root() / name
     if mark_used(target):
         return target
@@ -76,7 +76,7 @@ def folder(name: str, make: Callable[[Path], None]) -> Path:
         root().mkdir(parents=True, exist_ok=True)
     with writing(), FileLock(root() / f"{name}.lock"):
         if not target.exists():  # another build may have made it while we waited
-            log.info("Preparing %s. This happens once, and the first build can take a minute.", target)
+            log.info(doing or f"Preparing {target}. This happens once, and the first build can take a minute.")
             draft = root() / f"{name}.draft"
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir()

@@ -14,7 +14,10 @@ def serve() -> None:
         sources = json.load(file)["sources"]
     compiled = {}
     for path, source in sources.items():
-        code = compile(base64.b64decode(source), path, "exec", dont_inherit=True)
+        try:
+            code = compile(base64.b64decode(source), path, "exec", dont_inherit=True)
+        except (SyntaxError, RecursionError):  # a package may hold templates, or code for another Python
+            continue
         data = importlib.util.MAGIC_NUMBER + UNCHECKED_HASH_HEADER + marshal.dumps(code)
         compiled[path + "c"] = base64.b64encode(data).decode()
     event = {"type": "done", "status": "ok", "compiled": compiled}

@@ -1,11 +1,9 @@
-"""A course's Python: the runtime plus the course's own modules, data, wheels and catalogues."""
+"""A course's Python: the runtime plus the course's own modules, data, packages and catalogues."""
 
 import codecs
 import json
 import os
 import sys
-import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -17,9 +15,11 @@ from typing import TypeVar
 from lessonkit.runner.protocol import DATA, MODULES
 from lessonkit.toolchain import cache, library, packs
 from lessonkit.toolchain.host import Launch
+from lessonkit.toolchain.packages.lock import PackageError, Pin
+from lessonkit.toolchain.packages.packing import Package, package
 from lessonkit.toolchain.runtime import MESSAGES, runtime
 
-MAX_DATA_BYTES = 200_000_000  # for each file or wheel, since it is held in the learner's memory
+MAX_DATA_BYTES = 200_000_000  # for each file, since it is held in the learner's memory
 MAX_MODULE_BYTES = 20_000_000  # for each entry of `modules`, since every visitor downloads it
 MAX_FILES = 5_000  # for each entry
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".json")
@@ -78,17 +78,18 @@ def _data_files(root: Path) -> dict[str, tuple[Path, packs.Pack]]:
     return {target: (path, _data_pack(target, path, _stamp(path))) for target, path in _walk(root, DATA).items()}
 
 
-@lru_cache(maxsize=64)
-def _wheel_pack(wheel: Path, stamp: object) -> packs.Pack:
-    if not wheel.name.endswith("-none-any.whl"):
-        raise _Unusable("is not a pure-Python wheel. Its name must end in -none-any.whl.")
+@lru_cache(maxsize=1024)
+def _package(archive: Path, stamp: object) -> Package:
     try:
-        with zipfile.ZipFile(wheel) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_DATA_BYTES:
-                raise _Unusable(f"unpacks to over {MAX_DATA_BYTES:,} bytes, too much for a learner's tab. Remove it.")
-        return packs.pack(library.unzipped(wheel, library.PACKAGES))
-    except (zipfile.BadZipFile, zlib.error) as error:
-        raise _Unusable(f"is damaged: {error}. Get it again with `pip download`.") from error
+        return package(archive)
+    except PackageError as error:
+        raise _Unusable(str(error)) from error
+
+
+def _wheel(wheel: Path) -> Package:
+    if not wheel.name.endswith(("-none-any.whl", f"{library.PLATFORM}.whl")):
+        raise _Unusable(f"is not for the browser. Its name must end in -none-any.whl or -{library.PLATFORM}.whl.")
+    return _package(wheel, _stamp(wheel))
 
 
 def _listings(targets: Iterable[str]) -> dict[str, str]:
@@ -105,12 +106,23 @@ class Course:
     """An entry that cannot be used is left out, and listed in `faults` with what is wrong and the fix."""
 
     def __init__(
-        self, modules: list[Path], data: list[Path], wheels: list[Path], catalogues: Mapping[str, Mapping[str, str]]
+        self,
+        modules: list[Path],
+        data: list[Path],
+        wheels: list[Path],
+        catalogues: Mapping[str, Mapping[str, str]],
+        pinned: Mapping[Path, Pin] | None = None,
     ) -> None:
+        """`pinned` are the files of its `packages`."""
         self.faults: list[tuple[Path, str]] = []
         sources = {target: found for files in self._each(modules, _module_files) for target, found in files.items()}
         stored = {target: found for files in self._each(data, _data_files) for target, found in files.items()}
-        wheel_packs = self._each(wheels, lambda wheel: _wheel_pack(wheel, _stamp(wheel)))
+        self._wheels, pins = self._each(wheels, _wheel), pinned or {}
+        self._pinned = dict(self._each([*pins], lambda path: (pins[path], _package(path, _stamp(path)))))
+        self.packages = [*self._wheels, *self._pinned.values()]
+        needed = {name for pin in self._pinned for name in pin.depends}
+        self.requirements = ["==".join(wheel.name.split("-")[:2]) for wheel in wheels]  # for pip, on a desktop
+        self.requirements += [f"{pin.name}=={pin.version}" for pin in self._pinned if pin.name not in needed]
         self.modules = {target: path for target, (path, _) in sources.items()}
         self.data = {target: path for target, (path, _) in stored.items()}
         self._code = code = {target: content for target, (_, content) in sources.items()}
@@ -122,9 +134,10 @@ class Course:
             for lang, catalogue in catalogues.items()
         }
         own = packs.pack(code | {f"{MESSAGES}/{lang}.json": text for lang, text in spoken.items()}, "first")
-        self.code_packs = [*base.packs, own, *wheel_packs]
+        self.code_packs = [*base.packs, own]
         self.packs = [*self.code_packs, *data_packs.values()]
         manifest = json.loads((packs.assets() / base.launch["manifest"]).read_bytes()) | {"packs": self.packs}
+        manifest["packages"] = listed = [{"names": one.names, "listing": one.listing} for one in self.packages]
         self.launch: Launch = {**base.launch, "manifest": packs.store_json(manifest)}
 
         # A result depends on the course files and folders that its run touched, and on the version.
@@ -132,7 +145,7 @@ class Course:
         self.digests |= {target: cache.digest(str(pack["chunks"])) for target, pack in data_packs.items()}
         self.digests |= _listings(list(self.digests))
         # The working folder lists the data entries, and that leaves no trace.
-        common = cache.digest(base.version, json.dumps(wheel_packs), self.digests[DATA])
+        common = cache.digest(base.version, json.dumps(listed), self.digests[DATA])
         self.versions = {lang: cache.digest(common, text) for lang, text in spoken.items()}
 
     def _each(self, roots: list[Path], make: Callable[[Path], Made]) -> list[Made]:
@@ -151,8 +164,17 @@ class Course:
         return list(made.values())
 
     def assets(self, with_data: bool = True) -> list[str]:
-        chunks = (name for pack in (self.packs if with_data else self.code_packs) for name, _ in pack["chunks"])
+        """Without data, it is what any page may need. That leaves out the `packages`, too."""
+        chunks = [name for pack in (self.packs if with_data else self.code_packs) for name, _ in pack["chunks"]]
+        chunks += [name for one in (self.packages if with_data else self._wheels) for name in one.assets]
         return list(dict.fromkeys([self.launch["wasm"], self.launch["glue"], self.launch["manifest"], *chunks]))
+
+    def package_assets(self, words: set[str]) -> list[str]:
+        """What code with these words may download of the `packages`."""
+        used = [pin for pin, one in self._pinned.items() if one.modules & words]
+        for pin in used:  # grows on the way
+            used += [other for other in self._pinned if other.name in pin.depends and other not in used]
+        return [name for pin in used for name in self._pinned[pin].to_import]
 
     def module_source(self, name: str) -> str | None:
         stem = f"{MODULES}/{name.replace('.', '/')}"

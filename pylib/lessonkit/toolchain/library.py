@@ -1,6 +1,7 @@
 """Python's standard library and numpy for the browser: fetched by hash, trimmed and compiled."""
 
 import base64
+import json
 import re
 import subprocess
 import sys
@@ -11,10 +12,11 @@ from pathlib import Path
 from lessonkit.toolchain import cache, npm, packs, web
 from lessonkit.toolchain.host import Host, Launch
 
-# Pyodide's own version and hash stand in web/deno.json and web/deno.lock. These three must match it.
+# Pyodide's own version and hash stand in web/deno.json and web/deno.lock. These must match it.
 PYTHON = "3.14"
 PLATFORM = "pyemscripten_2026_0_wasm32"
-NUMPY = "numpy==2.6.0 --hash=sha256:25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
+NUMPY_VERSION = "2.6.0"
+NUMPY = f"numpy=={NUMPY_VERSION} --hash=sha256:25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
 
 STANDARD = f"/lib/python{PYTHON}"
 PACKAGES = f"{STANDARD}/site-packages"
@@ -28,18 +30,27 @@ _UNUSED = re.compile(
 )
 
 
-def _download_numpy(folder: Path) -> None:
-    (folder / "numpy.txt").write_text(NUMPY, encoding="utf-8")
+def pyodide_version() -> str:
+    return str(json.loads((web.node_modules() / "pyodide" / "package.json").read_bytes())["version"])
+
+
+def download_wheel(requirement: str, folder: Path) -> str:
+    """Gives pip's complaint, if it failed. A requirement with a hash is checked against it."""
+    (folder / "wanted.txt").write_text(requirement, encoding="utf-8")
     target = ["--only-binary=:all:", f"--platform={PLATFORM}", f"--python-version={PYTHON}"]
     done = subprocess.run(
-        [sys.executable, "-m", "pip", "download", "--no-deps", "--require-hashes", "--requirement=numpy.txt", *target],
+        [sys.executable, "-m", "pip", "download", "--no-deps", "--requirement=wanted.txt", *target],
         cwd=folder,
         capture_output=True,
         encoding="utf-8",
         errors="replace",
     )
-    if done.returncode:
-        raise cache.ToolchainError(f"{done.stderr.strip()}\nCould not download numpy. {npm.DOWNLOAD_ADVICE}")
+    return (done.stderr.strip() or "pip failed.") if done.returncode else ""
+
+
+def _download_numpy(folder: Path) -> None:
+    if complaint := download_wheel(NUMPY, folder):
+        raise cache.ToolchainError(f"{complaint}\nCould not download numpy. {npm.DOWNLOAD_ADVICE}")
 
 
 def numpy_wheel() -> Path:
@@ -77,7 +88,7 @@ def _standard_library() -> dict[str, bytes]:
 
 
 def compiled(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The same files, with each .py replaced by its .pyc."""
+    """The same files, with each .py replaced by its .pyc. One that Python cannot read stays as it is."""
     compiler = {f"{STANDARD}/compiler.py": _COMPILER.read_bytes()}
     host = Host(launch([packs.pack(_standard_library()), packs.pack(compiler)], "compiler"))
     sources = {path: base64.b64encode(data).decode() for path, data in files.items() if path.endswith(".py")}
@@ -85,7 +96,7 @@ def compiled(files: Mapping[str, bytes]) -> dict[str, bytes]:
     host.close()
     if done["status"] != "ok":
         raise cache.ToolchainError(f"Could not compile the runtime ({done['status']}): {done.get('detail', '')}")
-    others = {path: data for path, data in files.items() if path not in sources}
+    others = {path: data for path, data in files.items() if f"{path}c" not in done["compiled"]}
     return others | {path: base64.b64decode(data) for path, data in done["compiled"].items()}
 
 

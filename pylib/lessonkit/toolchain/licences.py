@@ -1,7 +1,9 @@
 """The licences of what a built site hands on to its visitors."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import PackageNotFoundError, distribution
 from importlib.util import find_spec
 from pathlib import Path
@@ -44,7 +46,7 @@ def _of_themes() -> dict[str, bytes]:
     return found
 
 
-def _write(folder: Path) -> None:
+def _write(of_packages: Mapping[str, str], folder: Path) -> None:
     packages = web.node_modules()
     found = {
         path.parent.relative_to(packages).as_posix(): path.read_bytes()
@@ -53,12 +55,13 @@ def _write(folder: Path) -> None:
     }
     numpy = library.unzipped(library.numpy_wheel(), "")
     found |= {name[1:]: text for name, text in numpy.items() if "dist-info" in name and _LICENCE.search(name)}
+    found |= {name: text.encode() for name, text in of_packages.items()}
     found |= _of_themes() | {path.stem: path.read_bytes() for path in sorted(_TEXTS.iterdir())}
     sections = [_RUNTIME.encode(), _OTHERS.encode(), *(name.encode() + b"\n\n" + text for name, text in found.items())]
     (folder / "licences.txt").write_bytes((b"\n\n" + b"=" * 80 + b"\n").join(sections))
 
 
-def file() -> Path:
+def file(of_packages: Mapping[str, str]) -> Path:
     installed = str([bool(find_spec(name)) for name in ("material", "zensical_ui")])
-    version = cache.digest(library.version(), Path(__file__).read_bytes(), installed)
-    return cache.folder(f"licences-{version}", _write) / "licences.txt"
+    version = cache.digest(library.version(), Path(__file__).read_bytes(), installed, str(of_packages))
+    return cache.folder(f"licences-{version}", partial(_write, of_packages)) / "licences.txt"

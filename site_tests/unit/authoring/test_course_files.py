@@ -11,6 +11,7 @@ from lessonkit.authoring.verifier import printed
 from lessonkit.toolchain import course as courses
 from lessonkit.toolchain.course import Course
 from lessonkit.toolchain.host import Host
+from lessonkit.toolchain.packages import packing
 from lessonkit.toolchain.results import Results
 
 ENGLISH = {"en": catalogues.built_in()["en"]}
@@ -74,7 +75,11 @@ def test_data_and_wheels_are_fetched_on_use_and_modules_at_once(tmp_path):
     write(tmp_path, {"shapes.py": "", "a.csv": "a"})
     wheel = write_wheel(tmp_path / "greeting-1-py3-none-any.whl", "")
     course = Course([tmp_path / "shapes.py"], [tmp_path / "a.csv"], [wheel], ENGLISH)
-    eager = {path: pack["when"] != "later" for pack in course.packs for path, _ in pack["files"]}
+    eager = {
+        path: pack["when"] != "later"
+        for pack in [*course.packs, *course.packages[0].packs]
+        for path, _ in pack["files"]
+    }
     names = ("modules/shapes.py", "data/a.csv", "greeting/__init__.py")
     assert [next(now for path, now in eager.items() if path.endswith(name)) for name in names] == [True, False, False]
 
@@ -90,6 +95,7 @@ def test_a_table_saved_with_a_bom_is_the_same_table(tmp_path):
 def test_entries_that_cannot_be_used_are_named_and_left_out(tmp_path, monkeypatch):
     monkeypatch.setattr(courses, "MAX_FILES", 2)
     monkeypatch.setattr(courses, "MAX_DATA_BYTES", 9)
+    monkeypatch.setattr(packing, "MAX_BYTES", 9)
     write(tmp_path, dict.fromkeys(["my-lib/a.py", "random.py", "many/a", "many/b", "many/c", "a/x", "b/x"], ""))
     write(tmp_path, {"large": "0123456789", "bad-1-py3-none-any.whl": "", "fast-1-cp311-cp311-win_amd64.whl": ""})
     write_wheel(tmp_path / "big-1-py3-none-any.whl", "0123456789")
@@ -97,7 +103,7 @@ def test_entries_that_cannot_be_used_are_named_and_left_out(tmp_path, monkeypatc
     data = [tmp_path / name for name in ("gone", "many", "large", "a/x", "b/x")]
     course = Course(modules, data, sorted(tmp_path.glob("*.whl")), ENGLISH)
     wanted = ["cannot be imported", "has a `random` already", "does not exist", "more than 2 files", "over 9 bytes"]
-    wanted += ["same name", "damaged", "unpacks to over", "not a pure-Python wheel"]
+    wanted += ["same name", "damaged", "unpacks to over", "not for the browser"]
     assert all(message in fault for message, (_, fault) in zip(wanted, course.faults, strict=True))
     assert (course.modules, list(course.data.values())) == ({}, [tmp_path / "a/x"])
 

@@ -102,7 +102,7 @@ async function keepVisit(page: string, data: string[], downloads: string[]): Pro
 }
 
 function keepSoon(): void {
-  const page = canonical(location.href), data = settings.data.map((name) => ASSETS + name);
+  const page = canonical(location.href), data = [...settings.data, ...settings.packages].map((name) => ASSETS + name);
   const downloads = [...document.querySelectorAll<HTMLElement>("[data-lesson-preamble], [data-lesson-notebook]")]
     .map(({ dataset }) => ASSETS + (dataset.lessonPreamble ?? dataset.lessonNotebook));
   clearTimeout(timer);

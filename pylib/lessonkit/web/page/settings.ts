@@ -46,6 +46,8 @@ export interface Settings {
   warm: string[] | null;
   /** The assets that hold the data files which this page's code opened at build time. */
   data: string[];
+  /** Those of the packages that its code names. */
+  packages: string[];
   words: Record<string, string>;
 }
 

@@ -1,9 +1,11 @@
 // Slow needed cells are paid for once. The runner pauses after them, we copy its whole state, and a later request
 // with the same cells goes on from that copy. runner/engine.py is the other side.
+// A package's state is out of the runner's reach, so once one is imported every request starts from a copy.
 
 import type { Interpreter } from "./emscripten.ts";
 import { MemoryCopies, type MemoryCopy } from "./memory-copy.ts";
-import type { Cell, Request } from "./protocol.ts";
+import { packageTest } from "./packages.ts";
+import type { Cell, Package, Request } from "./protocol.ts";
 import { FilesCopy, keepFunctionSlots, LibrariesCopy } from "./system-copy.ts";
 
 const MAX_BYTES = 450e6;
@@ -46,14 +48,14 @@ interface State {
   memory: MemoryCopy;
   files: FilesCopy;
   libraries: LibrariesCopy;
+  /** How many of the known library modules it has imported. */
+  modules: number;
 }
 
 interface Checkpoint extends State {
   cells: Cell[];
   pause: Pause;
   effects: Effect[];
-  /** How many of the known library modules it has imported. */
-  modules: number;
 }
 
 type Fields = Record<string, unknown> & { needs?: Cell[]; cell?: Cell; inputs?: string[] };
@@ -76,8 +78,15 @@ export class Checkpoints {
   /** Every library module that a request has imported, and how many of them the present state is sure to have. */
   #known = new Set<string>();
   #modules = 0;
+  #isPackage: (module: string) => boolean;
+  #usesPackages = false;
+  /** Python as it is when no lesson code has run. Only in a course with packages. */
+  #clean?: State;
+  /** The pad or form that the last request was for. */
+  #widget?: string;
 
-  constructor(readonly python: Interpreter, readonly neededCellEnded: () => void) {
+  constructor(readonly python: Interpreter, readonly packages: Package[], readonly neededCellEnded: () => void) {
+    this.#isPackage = packageTest(packages);
     this.#copies = new MemoryCopies(python.module);
     keepFunctionSlots(python.module);
   }
@@ -87,21 +96,39 @@ export class Checkpoints {
     else if (report.type === "runner.paused") this.#pause = report;
     else {
       const complete = this.#modules === this.#known.size;
-      for (const name of report.modules) this.#known.add(name);
+      this.#learn(report.modules);
       if (complete) this.#modules = this.#known.size;
     }
   }
 
-  /** The request is in its file. `serve` is the statement that starts it from the beginning. */
+  #learn(modules: string[]): void {
+    for (const name of modules) this.#known.add(name);
+    this.#usesPackages ||= modules.some(this.#isPackage);
+  }
+
+  get canResetPackages(): boolean {
+    return this.#clean?.libraries.restorable ?? true;
+  }
+
+  /** `serve` is the statement that starts a request from the beginning. */
   run(request: Request, serve: string): void {
     const fields = request as unknown as Fields, cells = cellsOf(fields);
     this.effects = [];
     this.#forLearner = !!fields.learner;
+    if (this.packages.length && !this.#clean) this.#makeClean();
+    if (request.op === "warm") this.#learn(request.modules.filter(this.#isPackage));
+    this.#write(request);
     let base = this.#find(fields, cells), saved = 0;
+    // A widget's namespace is meant to last from one call to the next.
+    const widget = /^(prepare|call)$/.test(request.op) ? JSON.stringify([cells, request.stamp]) : undefined;
     if (base) {
       this.#restore(base);
       for (const effect of base.effects) effect.repeat();
+    } else if (this.#usesPackages && (!widget || widget !== this.#widget)) {
+      this.#makeClean();
+      this.#write(request);
     }
+    this.#widget = widget;
     for (let pause = this.#step(base ? "server.resume()" : serve); pause; pause = this.#step("server.proceed()")) {
       const needed = pause.cells <= (fields.needs?.length ?? 0);
       if (needed) this.neededCellEnded();
@@ -111,6 +138,23 @@ export class Checkpoints {
       saved = pause.seconds;
     }
     if (base && base.modules < this.#known.size && this.#all.includes(base)) this.#addImports(base);
+    // Now, while nobody is waiting.
+    if (!base && !widget && this.#usesPackages && this.#clean!.modules < this.#known.size) this.#makeClean();
+  }
+
+  #write(request: unknown): void {
+    this.python.fs.writeFile("/request.json", JSON.stringify(request));
+  }
+
+  /** Go back to before any lesson code, with all libraries imported that have been since. */
+  #makeClean(): void {
+    const older = this.#clean;
+    if (older && !older.libraries.restorable) return; // this Python is about to be replaced
+    if (older) this.#putBack(older);
+    if (older?.modules === this.#known.size) return;
+    this.#import(older?.modules ?? 0);
+    this.#clean = this.#copy(new FilesCopy(this.python.fs));
+    if (older) this.#copies.free(older.memory);
   }
 
   #step(statement: string): Pause | undefined {
@@ -141,15 +185,18 @@ export class Checkpoints {
   #save(about: Pick<Checkpoint, "cells" | "pause" | "effects">): Checkpoint | undefined {
     const files = new FilesCopy(this.python.fs);
     if (this.#copies.inUse + files.bytes > MAX_BYTES) return;
-    let room = MAX_BYTES - this.#all.reduce((sum, one) => sum + one.files.bytes, files.bytes);
-    const memory = this.#copies.take((bytes) => {
-      while (this.#copies.bytes + bytes > room) room += this.#drop(this.#all[0]).files.bytes;
-    });
-    const libraries = LibrariesCopy.of(this.python.module);
-    const checkpoint = { ...about, memory, files, libraries, modules: this.#modules };
+    const checkpoint = { ...about, ...this.#copy(files) };
     this.#dropAll((older) => this.#replaces(checkpoint, older));
     if (this.#all.push(checkpoint) > MAX_CHECKPOINTS) this.#drop(this.#all[0]);
     return checkpoint;
+  }
+
+  #copy(files: FilesCopy): State {
+    let room = MAX_BYTES - this.#all.reduce((sum, one) => sum + one.files.bytes, files.bytes);
+    const memory = this.#copies.take((bytes) => {
+      while (this.#all.length && this.#copies.bytes + bytes > room) room += this.#drop(this.#all[0]).files.bytes;
+    });
+    return { memory, files, libraries: LibrariesCopy.of(this.python.module), modules: this.#modules };
   }
 
   /** The build comes back to its few seeds. A learner's click never has the seed of an earlier one. */
@@ -161,22 +208,32 @@ export class Checkpoints {
       conditions(pause) === conditions(older.pause);
   }
 
+  #putBack(state: State): void {
+    this.#copies.restore(state.memory);
+    state.files.restore();
+    state.libraries.restore();
+    this.#modules = state.modules;
+  }
+
   #restore(checkpoint: Checkpoint): void {
-    this.#copies.restore(checkpoint.memory);
-    checkpoint.files.restore();
-    checkpoint.libraries.restore();
-    this.#modules = checkpoint.modules;
+    this.#putBack(checkpoint);
     this.#all.push(...this.#all.splice(this.#all.indexOf(checkpoint), 1));
   }
 
   /** Going back also undoes later imports. So that each request need not repeat them, they join the checkpoint. */
   #addImports(checkpoint: Checkpoint): void {
     this.#restore(checkpoint);
-    this.python.fs.writeFile("/request.json", JSON.stringify([...this.#known].slice(checkpoint.modules)));
-    this.python.run("server.add_imports()");
-    checkpoint.modules = this.#modules = this.#known.size;
+    this.#import(checkpoint.modules);
+    checkpoint.modules = this.#modules;
     this.#save(checkpoint);
     this.python.run("server.abandon()");
+  }
+
+  /** The known modules, from this one on. */
+  #import(first: number): void {
+    this.#write([...this.#known].slice(first));
+    this.python.run("server.add_imports()");
+    this.#modules = this.#known.size;
   }
 
   #drop(checkpoint: Checkpoint): Checkpoint {

@@ -81,7 +81,7 @@ export class Downloads {
     const ready = this.#early.get(pack);
     this.#early.delete(pack);
     if (ready) return ready;
-    const file = pack.files[0][0].match(/^\/course\/data\/(.*)/)?.[1] ?? "";
+    const file = pack.files[0][0].match(/^\/course\/data\/(.*)|^\/lib\/packages\/(\w+)/)?.slice(1).join("") ?? "";
     const progress: Loading = { type: "loading", file, loaded: 0, total: bytes(pack) };
     this.report(progress);
     return pack.chunks.map(([name, size]) => {

@@ -1,6 +1,7 @@
 // Starts Pyodide's CPython without Pyodide's JavaScript bridge, which the runner does not need.
 // This file, files.ts, snapshot.ts and the two *-copy.ts are all that depend on Emscripten's and Pyodide's insides.
 
+import { PACKAGES } from "./packages.ts";
 import { type Insides, type Snapshot, type Taken, takeSnapshot } from "./snapshot.ts";
 
 export interface FileNode {
@@ -86,6 +87,7 @@ export async function startInterpreter(
         Object.assign(early.ENV, {
           PYTHONPATH: path,
           HOME: "/home/learner",
+          LD_LIBRARY_PATH: PACKAGES,
           NO_COLOR: "1",
           PYTHONINSPECT: "1",
           PYTHONHASHSEED: "0",

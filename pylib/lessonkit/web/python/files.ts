@@ -2,7 +2,8 @@
 
 import { type Bytes, release } from "./bytes.ts";
 import type { FileNode, FileSystem } from "./emscripten.ts";
-import type { Pack } from "./protocol.ts";
+import { mountPackages } from "./packages.ts";
+import type { Manifest, Pack } from "./protocol.ts";
 
 const READ_ONLY_FILE = 0o100444;
 const IO_ERROR = 29;
@@ -45,7 +46,7 @@ function onLook(node: FileNode, looked: () => void): void {
  */
 export function mountPacks(
   fs: FileSystem,
-  packs: Pack[],
+  { packs, packages = [] }: Manifest,
   contents: Contents,
   failed: (error: unknown) => void,
 ): (pack: Pack) => void {
@@ -64,7 +65,15 @@ export function mountPacks(
   };
   for (const path of ["/course/modules", "/course/data", "/shelf"]) folder(path);
 
-  for (const pack of packs) {
+  const read = (pack: Pack, nodes: FileNode[] = []) => {
+    try {
+      return fill(pack, nodes, contents.of(pack));
+    } catch (error) {
+      failed(error);
+      throw new fs.ErrnoError(IO_ERROR);
+    }
+  };
+  const mount = (pack: Pack) => {
     const nodes: FileNode[] = pack.files.map(([path, size]) => {
       const slash = path.lastIndexOf("/");
       const node = fs.filesystems.MEMFS.createNode(
@@ -78,20 +87,16 @@ export function mountPacks(
         ...node.stream_ops,
         open() {
           contents.touched?.(path);
-          if (filled.has(pack)) return;
-          try {
-            filled.set(pack, fill(pack, nodes, contents.of(pack)));
-          } catch (error) {
-            failed(error);
-            throw new fs.ErrnoError(IO_ERROR);
-          }
+          if (!filled.has(pack)) filled.set(pack, read(pack, nodes));
         },
       };
       // An import that finds its .pyc only looks at the source.
       if (contents.touched && path.startsWith("/course/")) onLook(node, () => contents.touched!(path));
       return node;
     });
-  }
+  };
+  packs.forEach(mount);
+  mountPackages(fs, packages, read, (packs) => packs.forEach(mount));
   return (pack) => {
     if (filled.has(pack)) release(filled.get(pack)!);
     filled.delete(pack);

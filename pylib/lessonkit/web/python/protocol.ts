@@ -125,7 +125,7 @@ export interface Done {
 
 export interface Loading {
   type: "loading";
-  /** The data file being fetched; empty for Python itself. */
+  /** The data file or package being fetched; empty for Python itself. */
   file: string;
   /** The asset that has just arrived. */
   asset?: string;
@@ -156,8 +156,16 @@ export interface Pack {
   chunks: [name: string, size: number][];
 }
 
+export interface Package {
+  /** Its files and folders at the top. */
+  names: string[];
+  /** One file, which lists its packs as JSON. */
+  listing: Pack;
+}
+
 export interface Manifest {
   packs: Pack[];
+  packages?: Package[];
   path: string;
   /** Python statements: one that needs only the first pack, one that completes the start, and one for each request. */
   prelude: string;

@@ -12,7 +12,7 @@ import type { Snapshot, Taken } from "./snapshot.ts";
 const RESTART_HEAP_BYTES = 450e6; // WebAssembly memory never shrinks
 
 export const describe = (error: unknown) =>
-  error instanceof Object && "message" in error ? `${error.message}` : `${error}`;
+  error instanceof Object ? `${"message" in error ? error.message : JSON.stringify(error)}` : `${error}`;
 
 export type Serve = (request: Request, shelf?: [string, Uint8Array][]) => void;
 
@@ -40,7 +40,7 @@ export async function startPython(
     if (answered || failure) return; // after a failed download, Python's complaints are not about the learner's code
     if (message.type === "done") {
       answered = true;
-      message.needsRestart = python.heapBytes() > RESTART_HEAP_BYTES;
+      message.needsRestart = python.heapBytes() > RESTART_HEAP_BYTES || !checkpoints!.canResetPackages;
     }
     const effect = shelfEffect(python.fs, message, checkpoints!.effects, receive);
     if (effect) checkpoints!.effects.push(effect);
@@ -57,7 +57,7 @@ export async function startPython(
   const watched: Contents = { of: (pack) => contents.of(pack), touched: contents.touched && touched };
 
   const python = await startInterpreter(glue, wasm, manifest.path, (fs) => {
-    unload = mountPacks(fs, manifest.packs, watched, (error) => failure = error);
+    unload = mountPacks(fs, manifest, watched, (error) => failure = error);
     const events = fs.makedev(64, 99);
     fs.registerDevice(events, {
       write(_stream, heap, offset, length) {
@@ -78,7 +78,7 @@ export async function startPython(
   manifest.packs.filter(({ when }) => when === "start").forEach(unload);
 
   limitRecursion(python.module);
-  checkpoints = new Checkpoints(python, () => send({ type: "needed" }));
+  checkpoints = new Checkpoints(python, manifest.packages ?? [], () => send({ type: "needed" }));
   let crash: unknown;
   return (request, shelf) => {
     answered = false;
@@ -87,7 +87,6 @@ export async function startPython(
     try {
       if (crash) throw crash; // it happened while tidying up after the last answer
       if (shelf) stockShelf(python.fs, shelf);
-      python.fs.writeFile("/request.json", JSON.stringify(request));
       checkpoints.run(request, manifest.serve);
       if (request.op === "script") runScript(python, request);
     } catch (error) {
