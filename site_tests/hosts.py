@@ -222,6 +222,13 @@ def change_tab(learner):
     old.close()
 
 
+def go_offline(learner, host):
+    """No server and no HTTP cache, and a new tab, so that only the service worker can answer."""
+    host.stop()
+    learner.page.context.new_cdp_session(learner.page).send("Network.clearBrowserCache")
+    change_tab(learner)
+
+
 def until(page, holds):
     for _ in range(900):
         if holds():

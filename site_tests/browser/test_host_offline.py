@@ -7,16 +7,9 @@ from playwright.sync_api import expect
 
 from courses import SAVE_DATA
 from desktop import Desktop
-from hosts import built, change_tab, excuse_failed_requests, hosting, wait_until_kept
+from hosts import built, excuse_failed_requests, go_offline, hosting, wait_until_kept
 
 CACHED = "async name => (await (await caches.open(name)).keys()).map(request => request.url)"
-
-
-def go_offline(learner, host):
-    """No server and no HTTP cache, and a new tab, so that only the service worker can answer."""
-    host.stop()
-    learner.page.context.new_cdp_session(learner.page).send("Network.clearBrowserCache")
-    change_tab(learner)
 
 
 def test_after_one_visit_a_lesson_works_offline(visit, host, tmp_path):

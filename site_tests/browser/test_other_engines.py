@@ -15,6 +15,7 @@ import loop_cases
 import printed_figures
 from hosts import built, hosting
 from snapshots import MARK, PRINT_MARK
+from wheels import CONTOUR, CONTOURED, CONTOURPY
 from witnesses import tool
 
 FIREFOX_HOST = "course.test"
@@ -137,9 +138,11 @@ def test_the_reference_numbers(driver, course):
 
 @pytest.fixture(scope="module")
 def loops(publish, visit_once):
-    """A page that tries numpy's replaced loops, and what it printed in the build and in Chromium."""
+    """A page that tries numpy's replaced loops and a package, and what the loops printed in the build and in Chromium."""
     source = Path(loop_cases.__file__).read_bytes()
-    address = publish({"index.md": LOOPS, "../loop_cases.py": source}, {"modules": ["loop_cases.py"]})
+    page = f'{LOOPS}\n```python run id="contour"\n{CONTOUR}\n```\n'
+    settings = {"modules": ["loop_cases.py"], "packages": [f"contourpy=={CONTOURPY.version}"]}
+    address = publish({"index.md": page, "../loop_cases.py": source}, settings)
     cell = visit_once(address)["loops"]
     built_output = "".join(cell.root.locator(".lesson-out").all_text_contents())
     assert built_output.startswith("True\n4999950000\n")
@@ -151,6 +154,12 @@ def test_the_simd_loops_give_the_same_bits_in_every_engine(driver, loops):
     address, built_output = loops
     driver.get(address)
     assert Widget(driver, "loops").run() == built_output
+
+
+def test_a_compiled_package_from_pypi_runs(driver, loops):
+    if driver.current_url != loops[0]:  # else Python has started already
+        driver.get(loops[0])
+    assert Widget(driver, "contour").run() == CONTOURED
 
 
 def test_a_later_visit_starts_from_the_snapshot(driver, every_kind):

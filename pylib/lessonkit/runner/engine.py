@@ -27,6 +27,7 @@ from lessonkit.runner.run import Run, plainly, register
 
 Operation = Callable[[Run, Any], Result]  # each takes the request of its own type
 SLOW_SECONDS = 0.025  # cells that take less are simply run again
+IMPORT_REPORT_SECONDS = 0.1
 _perf_counter = time.perf_counter
 
 
@@ -114,6 +115,16 @@ class Engine:
         self.randomness = Randomness(lambda: self.isolation.is_importing_library())
         adapters = {"random": self.randomness.adopt_random, "numpy.random": self.randomness.adopt_numpy}
         self.isolation: Isolation = Isolation(disposable, packages, ADAPTERS | adapters)
+        self.isolation.on_package_module = self._excuse_import
+        self._excused: set[str] = set()
+        self._excused_at = 0.0
+
+    def _excuse_import(self, module: str) -> None:
+        """Start the time limit anew. A package's import can take seconds, and only the first run pays for it."""
+        if module not in self._excused and abs(_perf_counter() - self._excused_at) > IMPORT_REPORT_SECONDS:
+            self._excused_at = _perf_counter()
+            self.emit({"type": "runner.importing"})
+        self._excused.add(module)
 
     def plan(self, request: Request) -> None:
         self.emit({"type": "runner.plan", "reusable": len(_reusable_cells(request))})

@@ -44,6 +44,7 @@ class Isolation:
         """An adapter changes its module for good, just after the import."""
         self._disposable, self._packages = disposable, packages
         self._left_alone: set[str] = set()
+        self.on_package_module: Callable[[str], None] = lambda name: None
         self._pristine: dict[str, tuple[ModuleType, dict[str, Any]]] = {}
         self._lists: list[tuple[Any, Any]] = [(items, items.copy()) for items in (sys.path, sys.argv)]
         self._finders = sys.meta_path.copy()
@@ -74,6 +75,8 @@ class Isolation:
             module = self._find_and_load(name, *arguments)
             if name in self._adapters:
                 self._adapters.pop(name)(module)
+            if name in sys.modules and self._is_package(name):
+                self.on_package_module(name)
             if self.is_importing_library():
                 self.import_seconds = seconds_before + _perf_counter() - started
                 # It will not be imported again, so a finder that it has added must stay: `six.moves` needs one.

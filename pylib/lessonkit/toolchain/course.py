@@ -136,8 +136,10 @@ class Course:
         own = packs.pack(code | {f"{MESSAGES}/{lang}.json": text for lang, text in spoken.items()}, "first")
         self.code_packs = [*base.packs, own]
         self.packs = [*self.code_packs, *data_packs.values()]
-        manifest = json.loads((packs.assets() / base.launch["manifest"]).read_bytes()) | {"packs": self.packs}
-        manifest["packages"] = listed = [{"names": one.names, "listing": one.listing} for one in self.packages]
+        manifest = json.loads((packs.assets() / base.launch["manifest"]).read_bytes())
+        listed = [{"modules": one.modules, "folders": one.folders, "listing": one.listing} for one in self.packages]
+        loose = [pack for one in self.packages for pack in one.loose]
+        manifest |= {"packs": [*self.packs, *loose], "packages": listed}
         self.launch: Launch = {**base.launch, "manifest": packs.store_json(manifest)}
 
         # A result depends on the course files and folders that its run touched, and on the version.
@@ -145,7 +147,7 @@ class Course:
         self.digests |= {target: cache.digest(str(pack["chunks"])) for target, pack in data_packs.items()}
         self.digests |= _listings(list(self.digests))
         # The working folder lists the data entries, and that leaves no trace.
-        common = cache.digest(base.version, json.dumps(listed), self.digests[DATA])
+        common = cache.digest(base.version, json.dumps([listed, loose]), self.digests[DATA])
         self.versions = {lang: cache.digest(common, text) for lang, text in spoken.items()}
 
     def _each(self, roots: list[Path], make: Callable[[Path], Made]) -> list[Made]:
@@ -171,7 +173,7 @@ class Course:
 
     def package_assets(self, words: set[str]) -> list[str]:
         """What code with these words may download of the `packages`."""
-        used = [pin for pin, one in self._pinned.items() if one.modules & words]
+        used = [pin for pin, one in self._pinned.items() if words.intersection(one.modules)]
         for pin in used:  # grows on the way
             used += [other for other in self._pinned if other.name in pin.depends and other not in used]
         return [name for pin in used for name in self._pinned[pin].to_import]

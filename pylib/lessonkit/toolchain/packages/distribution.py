@@ -36,7 +36,7 @@ class Distribution:
         is_address = re.match(r"(https?|file)://", index) or not index
         self._index = index if is_address else (root / index).resolve().as_uri()
 
-    def _read(self, name: str, package: str = "") -> bytes | None:
+    def read(self, name: str, package: str = "") -> bytes | None:
         """None if the index has no such file."""
         address = f"{(self._index or official_address()).rstrip('/')}/{quote(name)}"
         try:
@@ -53,7 +53,7 @@ class Distribution:
     @cached_property
     def _packages(self) -> dict[str, Any]:
         """An index without a lock file of its own is taken to hold the official files."""
-        own = self._read(LOCK) if self.is_chosen else None
+        own = self.read(LOCK) if self.is_chosen else None
         try:
             locked = json.loads(own or (web.node_modules() / "pyodide" / LOCK).read_bytes())
             abi, packages = locked["info"]["abi_version"], locked["packages"].items()
@@ -75,13 +75,15 @@ class Distribution:
 
     def provider_of(self, module: str) -> str | None:
         """The package that is imported under this name."""
-        imports = ((name, [*map(canonicalize_name, entry.get("imports", []))]) for name, entry in self._packages.items())
+        imports = (
+            (name, [*map(canonicalize_name, entry.get("imports", []))]) for name, entry in self._packages.items()
+        )
         return next((name for name, modules in imports if module in modules), None)
 
     def fetch(self, pin: Pin) -> Path:
         def download(folder: Path) -> None:
-            if (data := self._read(pin.file, pin.name)) is None:
-                raise PackageError(f"{self._index or official_address()} has no {pin.file}. {_FIX}", pin.name)
+            if (data := self.read(pin.file, pin.name)) is None:
+                raise PackageError(f"{self._index or official_address()} has no {pin.file}. Put it there.", pin.name)
             if hashlib.sha256(data).hexdigest() != pin.sha256:
                 fix = "It is damaged, or another build: get it again, or use another `pyodide_index`."
                 raise PackageError(f"{pin.file} does not have the SHA-256 of its lock file. {fix}", pin.name)

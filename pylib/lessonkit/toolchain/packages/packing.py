@@ -21,19 +21,17 @@ _SELDOM = ("sources", "unused")
 
 
 class Package(NamedTuple):
-    names: list[str]  # of its files and folders at the top
+    modules: list[str]
+    folders: list[str]  # at the top
     listing: packs.Pack  # one file, which holds `packs` as JSON
-    packs: list[packs.Pack]
+    packs: list[packs.Pack]  # of the files in its folders
+    loose: list[packs.Pack]  # of the others, such as six.py
     to_import: list[str]  # the assets that using it can need
     licences: dict[str, str]
 
     @property
-    def modules(self) -> set[str]:
-        return {name.partition(".")[0] for name in self.names if not name.endswith((".dist-info", ".data", ".libs"))}
-
-    @property
     def assets(self) -> list[str]:
-        return [name for pack in [self.listing, *self.packs] for name, _ in pack["chunks"]]
+        return [name for pack in [self.listing, *self.packs, *self.loose] for name, _ in pack["chunks"]]
 
 
 def _unpacked(archive: Path) -> dict[str, bytes]:
@@ -63,7 +61,9 @@ def _grouped(files: dict[str, bytes]) -> dict[str, dict[str, bytes]]:
     bytecode, tag = _bytecode(files), f"cpython-{library.PYTHON.replace('.', '')}"
     for path, data in files.items():
         folder, _, name = path.rpartition("/")
-        if ".dist-info/" in path:  # importlib.metadata reads that of every package
+        if not folder:
+            groups["loose"][path] = data
+        elif ".dist-info/" in path:  # importlib.metadata reads that of every package
             groups["metadata"][path] = data
         elif _NEVER_RUN.search(path):
             groups["unused"][path] = data
@@ -86,15 +86,16 @@ def _make(archive: Path) -> Package:
         name: packs.pack({f"{PACKAGES}/{path}": data for path, data in group.items()})
         for name, group in _grouped(files).items()
     }
-    names = sorted({path.partition("/")[0] for path in files})
+    folders = sorted({path.partition("/")[0] for path in files if "/" in path})
+    modules = sorted(filter(str.isidentifier, {re.split("[/.]", path)[0] for path in files}))
+    loose = [made.pop("loose")] if "loose" in made else []
     listing = packs.pack(
         {f"{PACKAGES}/{archive.name}": json.dumps(list(made.values()), separators=(",", ":")).encode()}
     )
-    to_import = [listing, *(pack for name, pack in made.items() if name not in _SELDOM)]
+    used = [listing, *loose, *(pack for name, pack in made.items() if name not in _SELDOM)]
+    to_import = [name for pack in used for name, _ in pack["chunks"]]
     licences = {path: data.decode(errors="replace") for path, data in files.items() if _LICENCE.search(path)}
-    return Package(
-        names, listing, [*made.values()], [name for pack in to_import for name, _ in pack["chunks"]], licences
-    )
+    return Package(modules, folders, listing, [*made.values()], loose, to_import, licences)
 
 
 def package(archive: Path) -> Package:

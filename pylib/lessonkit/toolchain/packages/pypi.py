@@ -1,6 +1,7 @@
 """Wheels for the browser from PyPI. pip fetches them, so its settings for mirrors and proxies hold."""
 
 import hashlib
+import re
 import shutil
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ def newest(requirement: str) -> Pin | None:
     """None if no wheel for the browser meets it."""
     with TemporaryDirectory() as folder:
         complaint = library.download_wheel(requirement, Path(folder))
-        if complaint and "No matching distribution" in complaint and "Retrying" not in complaint:
+        if re.search("No matching distribution|ResolutionImpossible", complaint) and "Retrying" not in complaint:
             return None
         if complaint:
             raise PackageError(f"could not ask PyPI for `{requirement}`. {npm.DOWNLOAD_ADVICE}\n{_end(complaint)}")

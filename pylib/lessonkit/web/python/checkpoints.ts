@@ -17,6 +17,7 @@ const BYTES_PER_SECOND = { save: 1e9, restore: 4e9 };
 export type Report =
   | { type: "runner.plan"; reusable: number }
   | { type: "runner.imported"; modules: string[] }
+  | { type: "runner.importing" }
   | Pause;
 
 export const isReport = (message: { type: string }): message is Report => message.type.startsWith("runner.");
@@ -85,7 +86,7 @@ export class Checkpoints {
   /** The pad or form that the last request was for. */
   #widget?: string;
 
-  constructor(readonly python: Interpreter, readonly packages: Package[], readonly neededCellEnded: () => void) {
+  constructor(readonly python: Interpreter, readonly packages: Package[], readonly restartClock: () => void) {
     this.#isPackage = packageTest(packages);
     this.#copies = new MemoryCopies(python.module);
     keepFunctionSlots(python.module);
@@ -94,6 +95,7 @@ export class Checkpoints {
   hear(report: Report): void {
     if (report.type === "runner.plan") this.#reusable = report.reusable;
     else if (report.type === "runner.paused") this.#pause = report;
+    else if (report.type === "runner.importing") this.restartClock();
     else {
       const complete = this.#modules === this.#known.size;
       this.#learn(report.modules);
@@ -131,7 +133,7 @@ export class Checkpoints {
     this.#widget = widget;
     for (let pause = this.#step(base ? "server.resume()" : serve); pause; pause = this.#step("server.proceed()")) {
       const needed = pause.cells <= (fields.needs?.length ?? 0);
-      if (needed) this.neededCellEnded();
+      if (needed) this.restartClock();
       if (!this.#isWorthSaving(pause.seconds - saved, pause.last)) continue;
       const checkpoint = this.#save({ cells: cells.slice(0, pause.cells), pause, effects: [...this.effects] });
       if (needed || pause.last) base = checkpoint ?? base;

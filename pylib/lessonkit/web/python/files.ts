@@ -96,7 +96,7 @@ export function mountPacks(
     });
   };
   packs.forEach(mount);
-  mountPackages(fs, packages, read, (packs) => packs.forEach(mount));
+  mountPackages(packages, folder, read, mount);
   return (pack) => {
     if (filled.has(pack)) release(filled.get(pack)!);
     filled.delete(pack);

@@ -1,44 +1,49 @@
-// A course's packages. Only the names at the top of their folder are known at first. Looking one up lists the rest.
+// A course's packages. Their folders are empty at first, and are listed when Python looks into one.
 
 import type { Bytes } from "./bytes.ts";
-import type { FileNode, FileSystem } from "./emscripten.ts";
+import type { FileNode } from "./emscripten.ts";
 import type { Pack, Package } from "./protocol.ts";
 
 export const PACKAGES = "/lib/packages";
 
-/** `read` fetches a pack, and `mount` adds packs to the file system. */
+/** `folder` makes one, `read` fetches a pack, and `mount` adds a pack to the file system. */
 export function mountPackages(
-  fs: FileSystem,
   packages: Package[],
+  folder: (path: string) => FileNode,
   read: (pack: Pack) => Bytes,
-  mount: (packs: Pack[]) => void,
+  mount: (pack: Pack) => void,
 ): void {
   const waiting = new Set(packages);
-  fs.mkdirTree(PACKAGES);
-  const { node } = fs.lookupPath(PACKAGES), plain = node.node_ops;
-  node.node_ops = {
-    ...plain,
-    readdir: (
-      folder,
-    ) => [...new Set([...plain.readdir!(folder) as string[], ...packages.flatMap(({ names }) => names)])],
-    lookup(folder, name) {
-      const found = new Set([...waiting].filter(({ names }) => names.includes(name as string)));
-      // Several packages may fill one folder, which is looked up only until it exists.
-      for (const { names } of found) {
-        for (const other of waiting) if (other.names.some((name) => names.includes(name))) found.add(other);
-      }
-      if (!found.size) return plain.lookup!(folder, name);
-      const packs: Pack[] = [...found].flatMap(({ listing }) => JSON.parse(new TextDecoder().decode(read(listing))));
-      for (const one of found) waiting.delete(one);
-      mount(packs);
-      return fs.lookupPath(`${PACKAGES}/${name}`).node as FileNode;
-    },
-  };
+  let mounting = false;
+
+  /** Several packages may share a folder. */
+  function list(name: string): void {
+    for (const one of mounting ? [] : waiting) {
+      if (!one.folders.includes(name)) continue;
+      const packs: Pack[] = JSON.parse(new TextDecoder().decode(read(one.listing)));
+      waiting.delete(one);
+      mounting = true;
+      packs.forEach(mount);
+      mounting = false;
+    }
+  }
+
+  folder(PACKAGES);
+  for (const name of new Set(packages.flatMap(({ folders }) => folders))) {
+    const node = folder(`${PACKAGES}/${name}`), plain = node.node_ops;
+    node.node_ops = {
+      ...plain,
+      readdir: (...asked) => (list(name), plain.readdir!(...asked)),
+      lookup: (parent, child) => {
+        list(name);
+        return Object.getOwnPropertyDescriptor(node.contents, child as string)?.value ?? plain.lookup!(parent, child);
+      },
+    };
+  }
 }
 
 /** Whether a module, such as `scipy.stats`, is part of a package. */
 export function packageTest(packages: Package[]): (module: string) => boolean {
-  const top = (name: string) => name.split(".")[0];
-  const known = new Set(packages.flatMap(({ names }) => names.map(top)));
-  return (module) => known.has(top(module));
+  const known = new Set(packages.flatMap(({ modules }) => modules));
+  return (module) => known.has(module.split(".")[0]);
 }

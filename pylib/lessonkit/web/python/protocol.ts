@@ -137,7 +137,7 @@ export type Message =
   | OutputEvent
   | Done
   | Loading
-  /** A slow needed cell has ended. The time limit starts anew, so that it is the same with and without a checkpoint. */
+  /** A slow needed cell or a package's import is over. The time limit starts anew, since the next run is spared that. */
   | { type: "needed" }
   | { type: "read"; name: string }
   | { type: "keep"; name: string; data: string }
@@ -157,9 +157,9 @@ export interface Pack {
 }
 
 export interface Package {
-  /** Its files and folders at the top. */
-  names: string[];
-  /** One file, which lists its packs as JSON. */
+  modules: string[];
+  folders: string[];
+  /** One file, which lists the packs of its folders as JSON. */
   listing: Pack;
 }
 
