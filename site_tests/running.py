@@ -1,5 +1,10 @@
 """The runner in the learner's own Python, for unit tests."""
 
+import json
+import subprocess
+import sys
+from pathlib import Path
+
 from lessonkit import catalogues
 from lessonkit.toolchain.course import Course
 from lessonkit.toolchain.host import Host
@@ -24,6 +29,13 @@ class Outcome:
         self.views = [event["node"] for event in self.events if event["type"] == "view"]
         self.shown = " ".join(" ".join(map(text_of, self.views)).split())
         self.feedback = " ".join(text_of(self.done.get("feedback", "")).split())
+
+
+def run_on_host(requests):
+    """For packages that only the host's Python has."""
+    command = [sys.executable, Path(__file__).with_name("run_on_host.py")]
+    done = subprocess.run(command, input=json.dumps(requests), stdout=subprocess.PIPE, text=True, check=True)
+    return [Outcome(events) for events in json.loads(done.stdout)]
 
 
 class Python:

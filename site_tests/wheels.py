@@ -15,16 +15,18 @@ CONTOURPY = Pin(
     f"contourpy-1.4.0-cp314-cp314-{library.PLATFORM}.whl",
     "fa1b787362a3856e63dd2b89449f6c384d55ee1beb8f94f4bcc871b40f02462c",
 )
-# A contour of the identity matrix, computed by contourpy's C++. Its error is a C++ exception.
+# A contour of the identity matrix, computed by contourpy's C++.
 CONTOUR = """\
 import contourpy, numpy as np
 generator = contourpy.contour_generator(z=np.eye(2))
-print(generator.lines(0.25)[0].tolist())
+print(generator.lines(0.25)[0].tolist())"""
+CONTOURED = "[[0.75, 0.0], [1.0, 0.25]]\n"
+CPP_EXCEPTION = """\
+import contourpy, numpy as np
 try:
-    generator.filled(1, 0)
+    contourpy.contour_generator(z=np.eye(2)).filled(1, 0)
 except ValueError as error:
     print(type(error).__name__)"""
-CONTOURED = "[[0.75, 0.0], [1.0, 0.25]]\nValueError\n"
 
 
 def write_wheel(folder, name, version="1.0", requires=(), files=None, tag="py3-none-any"):

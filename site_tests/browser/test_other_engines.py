@@ -15,7 +15,7 @@ import loop_cases
 import printed_figures
 from hosts import built, hosting
 from snapshots import MARK, PRINT_MARK
-from wheels import CONTOUR, CONTOURED, CONTOURPY
+from wheels import CONTOUR, CONTOURED, CONTOURPY, CPP_EXCEPTION
 from witnesses import tool
 
 FIREFOX_HOST = "course.test"
@@ -138,9 +138,9 @@ def test_the_reference_numbers(driver, course):
 
 @pytest.fixture(scope="module")
 def loops(publish, visit_once):
-    """A page that tries numpy's replaced loops and a package, and what the loops printed in the build and in Chromium."""
+    """A page that tries numpy's replaced loops and a package, and what the loops printed in the build."""
     source = Path(loop_cases.__file__).read_bytes()
-    page = f'{LOOPS}\n```python run id="contour"\n{CONTOUR}\n```\n'
+    page = f'{LOOPS}\n```python run id="contour"\n{CONTOUR}\n```\n\n```python run id="error"\n{CPP_EXCEPTION}\n```\n'
     settings = {"modules": ["loop_cases.py"], "packages": [f"contourpy=={CONTOURPY.version}"]}
     address = publish({"index.md": page, "../loop_cases.py": source}, settings)
     cell = visit_once(address)["loops"]
@@ -160,6 +160,15 @@ def test_a_compiled_package_from_pypi_runs(driver, loops):
     if driver.current_url != loops[0]:  # else Python has started already
         driver.get(loops[0])
     assert Widget(driver, "contour").run() == CONTOURED
+
+
+def test_a_packages_cpp_exception_becomes_a_python_one(driver, loops, request):
+    if driver.name != "firefox":
+        reason = "WebKit's interpreter lets a C++ exception escape, under stock Pyodide too"
+        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError))
+    if driver.current_url != loops[0]:
+        driver.get(loops[0])
+    assert Widget(driver, "error").run() == "ValueError\n"
 
 
 def test_a_later_visit_starts_from_the_snapshot(driver, every_kind):

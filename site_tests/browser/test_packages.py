@@ -14,7 +14,8 @@ from lessonkit.pages import ASSETS
 from lessonkit.plugin import build_course
 from lessonkit.toolchain.packages.distribution import Distribution
 from lessonkit.toolchain.packages.lock import PackageError
-from wheels import CONTOUR, CONTOURED, real_wheel, write_pyodide_lock, write_wheel
+from running import run_on_host
+from wheels import CONTOUR, CONTOURED, CPP_EXCEPTION, real_wheel, write_pyodide_lock, write_wheel
 
 PAGES = {
     "index.md": '# Plain\n\n```python run id="plain"\nprint(1)\n```\n',
@@ -66,7 +67,27 @@ def test_the_packages_of_a_visited_page_work_offline(visit, site):
         wait_until_kept(learner)  # nothing has been run
         go_offline(learner, host)
         assert learner.open("contour/")["contour"].run() == CONTOURED
+        assert learner["contour"].run(CPP_EXCEPTION) == "ValueError\n"
         assert learner["contour"].run("import charts; print(charts.VERSION)") == "1.0\n"
+
+
+def test_the_hosts_figures_and_frames_look_the_same_built_and_live(publish, visit):
+    """The trees come from the real Matplotlib and pandas, and a cell hands them to its output."""
+    code = """import pandas as pd
+frame = pd.DataFrame({"a": [1, 1], "<b>": ["<i>", "  x"], "c": [5.0, None]}).set_index(["a", "<b>"])
+display(frame, frame.T)
+frame.plot(title="Falling");"""
+    (outcome,) = run_on_host([{"op": "run", "needs": [], "cell": {"id": "a", "code": code}}])
+    replay = 'import json; from lessonkit.runner.run import active\nfor tree in json.load(open("trees.json")):'
+    page = f'```python run id="a"\n{replay}\n    active().output.view(tree)\n```'
+    site = publish({"index.md": page, "../trees.json": json.dumps(outcome.views)}, {"data": ["trees.json"]})
+    cell = visit(site, viewport={"width": 375, "height": 700})["a"]
+    built = cell.root.locator(".lesson-output").inner_html()
+    cell.run()
+    assert cell.live.inner_html() == built
+    expect(cell.live.get_by_role("rowheader", name="<i>")).to_be_visible()
+    assert cell.live.get_by_role("img", name="Falling").locator("img").bounding_box()["width"] < 375
+    assert violations(cell.page) == []
 
 
 STACK = """\

@@ -7,6 +7,7 @@ from typing import Any
 from lessonkit.runner.pictures import Drawing
 from lessonkit.runner.protocol import Node, node
 from lessonkit.runner.run import active, close_figures, plainly
+from lessonkit.runner.values import is_a
 
 
 def present(draw: Callable[[], Drawing], title: str = "", alt: str | None = None, key: str | None = None) -> None:
@@ -26,24 +27,19 @@ def present(draw: Callable[[], Drawing], title: str = "", alt: str | None = None
         pictures.present(figure, key)
 
 
-def _is_a(value: object, module: str, name: str) -> bool:
-    """Without importing the module, which would download it."""
-    return isinstance(value, getattr(sys.modules.get(module), name, ()))
-
-
 def show_as_picture(value: Any) -> bool:
     """False if it has none."""
-    if _is_a(value, "matplotlib.figure", "Figure"):
+    if is_a(value, "matplotlib.figure", "Figure"):
         from lessonkit.runner.pictures import figures
 
         present(lambda: figures.figure(value))
         if pyplot := sys.modules.get("matplotlib.pyplot"):  # or the end of the cell would show it again
             pyplot.close(value)
-    elif _is_a(value, "PIL.Image", "Image"):
+    elif is_a(value, "PIL.Image", "Image"):
         from lessonkit.runner.pictures import figures
 
         present(lambda: figures.image(value))
-    elif _is_a(value, "pandas", "DataFrame") or _is_a(value, "pandas.io.formats.style", "Styler"):
+    elif is_a(value, "pandas", "DataFrame") or is_a(value, "pandas.io.formats.style", "Styler"):
         from lessonkit.runner.pictures import frames
 
         present(lambda: frames.frame(value), frames.caption(value))

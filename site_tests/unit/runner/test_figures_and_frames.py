@@ -2,17 +2,13 @@
 
 import base64
 import io
-import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from courses import ROOT
 from lessonkit.runner.markup import to_html
-from running import Outcome, find
+from running import find, run_on_host
 
 IMPORTS = "import matplotlib.pyplot as plt, numpy as np, pandas as pd"
 HOSTILE = "<img src=x onerror=alert(1)> & </td>"
@@ -39,9 +35,7 @@ def shown():
     needs = [{"id": "imports", "code": f"{IMPORTS}\nfirst = plt.figure(); plt.plot([5, 6]); plt.figure(); plt.show()"}]
     needs.append({"id": "left-open", "code": "plt.plot([1, 2])"})
     requests = [{"op": "run", "needs": needs, "cell": {"id": id, "code": code}} for id, code in CELLS.items()]
-    command = [sys.executable, ROOT / "site_tests/run_on_host.py"]
-    done = subprocess.run(command, input=json.dumps(requests), stdout=subprocess.PIPE, text=True, check=True)
-    return dict(zip(CELLS, map(Outcome, json.loads(done.stdout)), strict=True))
+    return dict(zip(CELLS, run_on_host(requests), strict=True))
 
 
 def alternative(figure):

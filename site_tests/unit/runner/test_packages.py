@@ -10,7 +10,7 @@ from lessonkit.toolchain.course import Course
 from lessonkit.toolchain.host import Host
 from lessonkit.toolchain.packages.lock import Pin
 from running import Python
-from wheels import CONTOUR, CONTOURED, real_wheel, write_wheel
+from wheels import CONTOUR, CONTOURED, CPP_EXCEPTION, real_wheel, write_wheel
 
 FINDER = """
 import importlib.util, sys
@@ -62,6 +62,7 @@ def test_a_compiled_wheel_runs_before_and_after_a_checkpoint(python):
     slow = [{"id": "slow", "code": "import time; time.sleep(0.1)"}]
     python.run("", needs=slow)
     assert [python.run(CONTOUR, needs=needs).printed for needs in (slow, [], slow, [])] == [CONTOURED] * 4
+    assert python.run(CPP_EXCEPTION).printed == "ValueError\n"
 
 
 def test_no_run_changes_a_package_for_the_next(python):

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from lessonkit.runner.protocol import MODULES
+from lessonkit.runner.values import is_a, is_frame
 
 _FIXED = (int, float, complex, str, bytes, range, type(None), np.generic)
 # How to read an object's contents, and how to put them back.
@@ -54,6 +55,8 @@ def _access(value: Any) -> Access | None:
         return lambda: list(value), lambda saved: _refill(value, saved)
     if isinstance(value, type) and value.__module__ == "__main__":
         return lambda: _members(value), lambda saved: _reset_class(value, saved)
+    if is_frame(value):  # its data lies in compiled objects
+        return value.copy, lambda saved: _refill(vars(value), vars(saved.copy()).items())
     if isinstance(value, CellType):
         return lambda: [value.cell_contents], lambda saved: setattr(value, "cell_contents", saved[0])
     if isinstance(value, random.Random):
@@ -69,6 +72,8 @@ def _same(now: Any, saved: Any) -> bool:
         return True
     if isinstance(now, np.ndarray) and isinstance(saved, np.ndarray):
         return now.shape == saved.shape and now.tobytes() == saved.tobytes()
+    if is_frame(now):
+        return bool(now.equals(saved))
     if isinstance(now, dict) and isinstance(saved, dict):
         return _same(list(now.items()), list(saved.items()))
     if isinstance(now, list | tuple) and isinstance(saved, list | tuple):
@@ -97,6 +102,8 @@ class Checkpoint:
     def _parts(self, value: Any, attributes: Collection[str]) -> Iterable[object]:
         if isinstance(value, tuple):
             return value
+        if is_frame(value) or is_a(value, "sympy", "Basic"):  # the one is copied whole, and the other never changes
+            return ()
         if isinstance(value, ModuleType):
             return [vars(value).get(name) for name in attributes] if is_course_module(value) else ()
         if isinstance(value, FunctionType):

@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lessonkit.runner.values import is_a, is_frame
+
+_PLAIN = ("builtins", "numpy")
 _SEQUENCES = (list, tuple, range, np.ndarray)
 _SINGLE_PRECISION = 1e-5
 
@@ -34,8 +37,8 @@ def numbers(value: object) -> NDArray[Any] | None:
 
 
 def shape(value: object) -> tuple[int, ...] | None:
-    array = value if isinstance(value, np.ndarray) else numbers(value)
-    return None if array is None else array.shape
+    array: Any = value if isinstance(value, np.ndarray) or is_frame(value) else numbers(value)
+    return None if array is None else tuple(array.shape)
 
 
 def _is_rounding_error(number: float) -> bool:
@@ -66,8 +69,33 @@ def _close(got: NDArray[Any], expected: NDArray[Any], tolerance: Tolerance) -> b
     return bool((fits | (np.isnan(got) & np.isnan(expected)) if nan_is_nan else fits).all())
 
 
+def _same_frames(got: Any, expected: Any, tolerance: Tolerance) -> bool:
+    """Labels count, and so does where values are missing."""
+    if not is_frame(got) or got.shape != expected.shape:
+        return False
+    if not all(ours.equals(theirs) for ours, theirs in zip(got.axes, expected.axes, strict=True)):
+        return False
+    if got.ndim == 2:
+        return all(_same_frames(got.iloc[:, n], expected.iloc[:, n], tolerance) for n in range(got.shape[1]))
+    ours, theirs = (side.dropna().tolist() for side in (got, expected))
+    return bool((got.isna().to_numpy() == expected.isna().to_numpy()).all()) and equal(ours, theirs, tolerance)
+
+
+def _as_array(value: Any) -> Any:
+    if is_a(value, "scipy.sparse", "sparray", "spmatrix"):
+        return value.toarray()
+    is_pandas = (
+        is_frame(value) or is_a(value, "pandas", "Index") or is_a(value, "pandas.api.extensions", "ExtensionArray")
+    )
+    return value.to_numpy() if is_pandas else value
+
+
 def equal(got: Any, expected: Any, tolerance: Tolerance = EQUAL, broadcast: bool = False) -> bool:
     """A list, a tuple and an array count as the same thing."""
+    if type(got).__module__ not in _PLAIN or type(expected).__module__ not in _PLAIN:
+        if is_frame(expected):
+            return _same_frames(got, expected, tolerance)
+        got, expected = _as_array(got), _as_array(expected)
     ours, theirs = numbers(got), numbers(expected)
     if ours is not None and theirs is not None:
         if ours.shape != theirs.shape and not broadcast:  # an empty list cannot say how long its rows would be

@@ -12,7 +12,7 @@ import type { Snapshot, Taken } from "./snapshot.ts";
 const RESTART_HEAP_BYTES = 450e6; // WebAssembly memory never shrinks
 
 export const describe = (error: unknown) =>
-  error instanceof Object ? `${"message" in error ? error.message : JSON.stringify(error)}` : `${error}`;
+  error instanceof Object ? `${Reflect.get(error, "message") ?? Reflect.get(error, "name") ?? error}` : `${error}`;
 
 export type Serve = (request: Request, shelf?: [string, Uint8Array][]) => void;
 
