@@ -5,13 +5,18 @@ from playwright.sync_api import expect
 
 from courses import ROOT, SAVE_DATA, build_site, write_course
 from lessonkit.checking.server import serving
+from lessonkit.checking.trials import Trial
+from lessonkit.plugin import build_course
 
 EVERY_KIND = (ROOT / "site_tests/every_kind.md").read_text("utf-8").partition("/// walk")[0]
 QUIZ = "/// quiz | {0}\n    id: {0}\n{1}\n- [ ] no\n- [x] yes\n///\n"
 
 
+USES_RELU = '```python run id="use" needs="relu"\nprint(relu(2))\n```\n'
+
+
 def test_a_course_withdraws_its_solutions_but_one_and_the_work_stays(tmp_path, visit):
-    pages = {"index.md": EVERY_KIND + QUIZ.format("open", "    solution: shown\n")}
+    pages = {"index.md": EVERY_KIND + USES_RELU + QUIZ.format("open", "    solution: shown\n")}
     with serving(build_site(write_course(tmp_path, pages))) as address:
         lesson = visit(address, before=SAVE_DATA)
         for name, right in (("total", (1, 2)), ("open", (1,))):
@@ -28,6 +33,15 @@ def test_a_course_withdraws_its_solutions_but_one_and_the_work_stays(tmp_path, v
         for name in ("peak", "many", "normalise", "mean", "relu", "sum", "total"):
             spec = json.loads(lesson[name].root.get_attribute("data-spec"))
             assert "solution" not in json.loads(b64decode(spec["secret"]))
+
+        with lesson.page.expect_download() as download:
+            lesson["use"].button("download").click()
+        script = download.value.path().read_text("utf-8")
+        assert "def relu(x):\n    ..." in script and "np.maximum" not in script
+
+        _, site = build_course(tmp_path / "mkdocs.yml", tmp_path / "again")
+        Trial(next(item for item in site.pages["index.md"].lesson.items if item.id == "many"), lesson["many"]).run()
+        expect(lesson["many"].root).to_have_attribute("data-verdict", "correct")
 
 
 def test_one_exercise_withholds_its_solution_in_every_language(tmp_path):

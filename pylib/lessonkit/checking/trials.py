@@ -73,7 +73,8 @@ class Trial:
     def solve(self, what: str) -> None:
         """The right answer is in the controls. The help is tried now too, since some of it needs an attempt."""
         self.check(what, "correct")
-        for button in [*["hint"] * len(self.item.hints), "solution"]:
+        buttons = ["hint"] * len(self.item.hints) + ([] if self.item.withholds_solution else ["solution"])
+        for button in buttons:
             self.widget.button(button).click()
         explained = any(line.text.strip() for line in self.item.explanation)
-        self.shows(".lesson-note", len(self.item.hints) + 1 + explained, "a hint, the solution or the explanation")
+        self.shows(".lesson-note", len(buttons) + explained, "a hint, the solution or the explanation")

@@ -4,6 +4,7 @@ import { Order } from "../kinds/order.ts";
 import { download, fileName, toBase64 } from "../page/files.ts";
 import { ASSETS, say, settings, SITE } from "../page/settings.ts";
 import * as shelf from "../progress/shelf.ts";
+import { Exercise } from "../widgets/exercise.ts";
 import type { Page, Widget } from "../widgets/widget.ts";
 import { mentions, opening, type Preamble, script, type Source } from "./script.ts";
 
@@ -55,7 +56,11 @@ function codeOf(widget: Widget, preamble: Preamble): string {
 
 export async function downloadScript(widget: Widget): Promise<void> {
   const preamble = await loadPreamble();
-  const cells = [...widget.needs, { id: widget.id, code: codeOf(widget, preamble) }];
+  const needs = widget.needs.map((cell) => { // a solution that is withheld must not stand in for the learner's answer
+    const needed = widget.page.widgets.get(cell.id);
+    return needed instanceof Exercise && needed.withholdsSolution ? { ...cell, code: codeOf(needed, preamble) } : cell;
+  });
+  const cells = [...needs, { id: widget.id, code: codeOf(widget, preamble) }];
   const source = await sourceFor(preamble, cells.map(({ code }) => code));
   // With a "-" in its name it cannot hide a module from itself.
   const name = fileName(`${lessonName()} ${widget.id}`, "py");
