@@ -189,7 +189,7 @@ def test_a_bad_file_is_refused_with_the_reason_and_changes_nothing(learner, tmp_
         (b"", "cut short"),
         (b"null", "It was not made by"),
         (huge, "larger than 100 MB"),
-        (changed("format", to=3), "newer version"),
+        (changed("format", to=4), "newer version"),
         (changed("work", to=[]), "damaged at work."),
         (changed("work", "one#cell", "code", to=7), "one#cell › code"),
         (changed("work", "one#cell", "at", to=9e15), "one#cell › at"),

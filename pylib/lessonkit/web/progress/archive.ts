@@ -7,8 +7,9 @@ import { fits, isCount, isField, isObject, isText, isTime } from "./fields.ts";
 import type { Files, ShelfFile } from "./shelf.ts";
 
 const PROGRAM = "lessonkit";
-const FORMAT = 2;
+const FORMAT = 3;
 export const MAX_BYTES = 100_000_000;
+export const MAX_NAME = 100;
 const MAX_ENTRIES = 20_000;
 const LOCAL_FIELDS = ["format", "undo"];
 const RESULT_FIELDS = ["version", "stamp", "fingerprint", "verdict"];
@@ -22,6 +23,11 @@ export interface Belongings {
 export interface Source {
   course: string;
   site?: string;
+}
+
+export interface Export extends Belongings, Source {
+  /** The learner's, if they have typed one. Since format 3. */
+  name?: string;
 }
 
 /** Its message is the key of a text for the learner. */
@@ -55,10 +61,10 @@ function checksum(content: unknown): string {
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
-export function write(source: Source, belongings: Belongings): string {
+export function write(source: Source, belongings: Belongings, name?: string): string {
   const files = [...belongings.files].map(([name, { at, data }]) => [name, { at, data: toBase64(data) }]);
   const work = [...belongings.work].map(([key, entry]) => [key, portable(entry)]);
-  const content = { work: Object.fromEntries(work), shelf: Object.fromEntries(files) };
+  const content = { name: name || undefined, work: Object.fromEntries(work), shelf: Object.fromEntries(files) };
   const head = { program: PROGRAM, format: FORMAT, ...source, checksum: checksum(content) };
   return JSON.stringify({ ...head, ...content }, null, 1) + "\n";
 }
@@ -101,7 +107,7 @@ function readFile([name, entry]: [string, unknown], limits: ShelfLimits): [strin
 }
 
 /** Throws a Refusal unless the whole file is intact. */
-export async function read(file: Blob, limits: ShelfLimits): Promise<Belongings & Source> {
+export async function read(file: Blob, limits: ShelfLimits): Promise<Export> {
   if (file.size > MAX_BYTES) throw new Refusal("import_too_large", { limit: MAX_BYTES / 1e6 });
   const parsed: unknown = await file.text().then(JSON.parse).catch(() => {
     throw new Refusal("import_unreadable");
@@ -109,12 +115,15 @@ export async function read(file: Blob, limits: ShelfLimits): Promise<Belongings 
   if (!isObject(parsed) || parsed.program !== PROGRAM) throw new Refusal("import_foreign");
   demand(isCount(parsed.format) && parsed.format > 0, "format");
   if (parsed.format > FORMAT) throw new Refusal("import_newer", { format: parsed.format });
-  const { course, site } = parsed;
+  const { course, site, name } = parsed;
   demand(isText(course), "course");
   demand(site === undefined || isText(site), "site");
-  only(["program", "format", "course", "site", "checksum", "work", "shelf"], parsed);
+  demand(name === undefined || (isText(name) && name.length <= MAX_NAME), "name");
+  only(["program", "format", "course", "site", "checksum", "name", "work", "shelf"], parsed);
   const work = new Map(section(parsed.work, "work").map(readWork));
   const files = new Map(section(parsed.shelf, "shelf").map((entry) => readFile(entry, limits)));
-  if (parsed.checksum !== checksum({ work: parsed.work, shelf: parsed.shelf })) throw new Refusal("import_altered");
-  return { course, site, work, files };
+  if (parsed.checksum !== checksum({ name, work: parsed.work, shelf: parsed.shelf })) {
+    throw new Refusal("import_altered");
+  }
+  return { course, site, name, work, files };
 }

@@ -7,12 +7,14 @@ import type { Widget } from "../widgets/widget.ts";
 import * as archive from "./archive.ts";
 import { storageName } from "./directory.ts";
 import { withoutVersion } from "./migration.ts";
+import { learnersName } from "./name.ts";
 import * as shelf from "./shelf.ts";
 import * as work from "./work.ts";
 
 /** Any visit may be the last for a week, so each day's work gets an offer. */
 const OFFER_EVERY_MS = 20 * 3_600_000;
 const PERMISSION_WAIT_MS = 10_000; // Firefox asks the learner, who may never answer
+const NAME_PART = 34; // characters, so that a file's name has room for the course, the learner and the date
 const LAST_OFFER = storageName(work.PATH, "export-offered");
 
 export const THIS_SITE = { course: settings.course, site: location.origin + withoutVersion(work.PATH) };
@@ -22,11 +24,14 @@ export const isPersistent = async () => await navigator.storage?.persisted?.().c
 
 /** Gives what to tell the learner. */
 export async function exportWork(): Promise<[text: string, tone?: "trouble"]> {
-  const mine = await onThisDevice(), content = new TextEncoder().encode(archive.write(THIS_SITE, mine));
+  const mine = await onThisDevice(), learner = learnersName();
+  const content = new TextEncoder().encode(archive.write(THIS_SITE, mine, learner));
   if (content.length > archive.MAX_BYTES) {
     return [say("export_too_large", { limit: archive.MAX_BYTES / 1e6 }), "trouble"];
   }
-  const name = fileName(`${settings.course} ${new Date().toLocaleDateString("sv")}`, "json"); // year, month, day
+  const today = new Date().toLocaleDateString("sv"); // year, month, day
+  const title = [settings.course, learner].map((part) => [...part].slice(0, NAME_PART).join("")).join(" ");
+  const name = fileName(`${title} ${today}`, "json");
   download(name, content);
   return [say("exported", { name, work: mine.work.size, files: mine.files.size })];
 }

@@ -2,7 +2,7 @@
 
 import type { OutputEvent, Tree } from "../python/protocol.ts";
 
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 export type Verdict = "correct" | "wrong";
 
@@ -67,6 +67,8 @@ export interface Work extends Answer {
   solved?: boolean;
   /** The exercise's fingerprint when it was solved. */
   solvedFor?: string;
+  /** The answer that solved it, once the learner has gone on to another. A teacher's report grades it again. */
+  solvedWith?: Answer;
   hints?: number;
   solutionShown?: boolean;
   result?: Result;
@@ -83,6 +85,16 @@ export interface Graded {
 export const keyOf = (lesson: string, id: string) => `${lesson}#${id}`;
 export const plainKey = (key: string) => key.replace(/~\d*$/, "");
 export const partsOf = (key: string) => [key.slice(0, key.lastIndexOf("#")), key.slice(key.lastIndexOf("#") + 1)];
+
+export const answerOf = ({ code, blanks, prediction, picked, lines, options, labels }: Answer): Answer => ({
+  code,
+  blanks,
+  prediction,
+  picked,
+  lines,
+  options,
+  labels,
+});
 
 export const hasAnswer = ({ code, blanks, prediction, picked }: Work) =>
   [code, prediction, ...blanks ?? []].some((text) => text?.trim()) || !!picked?.length;

@@ -1,6 +1,6 @@
 // What each field of saved work may hold. Storage and imported files are both held to this.
 
-import type { Work } from "./entry.ts";
+import type { Answer, Work } from "./entry.ts";
 
 type Test = (value: unknown) => boolean;
 
@@ -18,10 +18,7 @@ const optional = (test: Test): Test => (value) => value === undefined || test(va
 export const shaped = (tests: Record<string, Test>): Test => (value) =>
   isObject(value) && Object.entries(tests).every(([name, test]) => test(value[name]));
 
-const FIELDS: Record<keyof Work, Test> = {
-  format: isCount,
-  at: isTime,
-  base: isText,
+const ANSWER: Record<keyof Answer, Test> = {
   code: isText,
   blanks: listOf(isText),
   prediction: isText,
@@ -29,6 +26,13 @@ const FIELDS: Record<keyof Work, Test> = {
   lines: listOf(isText),
   options: listOf(isText),
   labels: listOf(isText),
+};
+
+const FIELDS: Record<keyof Work, Test> = {
+  format: isCount,
+  at: isTime,
+  base: isText,
+  ...ANSWER,
   position: isCount,
   origin: shaped({
     title: isText,
@@ -42,6 +46,11 @@ const FIELDS: Record<keyof Work, Test> = {
   tried: isFlag,
   solved: isFlag,
   solvedFor: isText,
+  solvedWith: (value) =>
+    isObject(value) &&
+    Object.entries(value).every(([name, part]) =>
+      Object.hasOwn(ANSWER, name) && (part === undefined || fits(name, part))
+    ),
   hints: isCount,
   solutionShown: isFlag,
   result: shaped({
@@ -62,7 +71,7 @@ const FIELDS: Record<keyof Work, Test> = {
 };
 
 export const isField = (name: string): name is keyof Work => Object.hasOwn(FIELDS, name);
-export const fits = (name: string, value: unknown) => isField(name) && FIELDS[name](value);
+export const fits = (name: string, value: unknown): boolean => isField(name) && FIELDS[name](value);
 const isIntact = ([name, value]: [string, unknown]): boolean => !isField(name) || fits(name, value);
 
 /** Without its damaged fields. Those that only a later release knows are left in. */

@@ -3,6 +3,7 @@
 import { isAddress, pathOf } from "./directory.ts";
 import type { Work } from "./entry.ts";
 import type { Comparison } from "./merge.ts";
+import { rememberName } from "./name.ts";
 import * as shelf from "./shelf.ts";
 import { replaced, undone } from "./undo.ts";
 import * as work from "./work.ts";
@@ -37,5 +38,8 @@ export function eraseAll(): Promise<void> {
   const paths = [...new Set([work.PATH, work.directory.shelf, ...work.directory.versions])];
   const stored = work.storedNames().filter((name) => isAddress(name) && paths.includes(pathOf(name)));
   const addresses = [...stored, ...work.keys().map(work.addressOf)];
-  return work.storeAll(new Map(addresses.map((address) => [address, undefined])), () => shelf.erase(paths));
+  return work.storeAll(new Map(addresses.map((address) => [address, undefined])), async () => {
+    await shelf.erase(paths);
+    rememberName("");
+  });
 }

@@ -13,6 +13,7 @@ import { loadCells, readHost } from "./host.ts";
 import { eraseAll, lastImport, storeImport, undoImport } from "./importing.ts";
 import { compare, type Comparison, conflictsStamp } from "./merge.ts";
 import { kinship, otherSites, sameName, workOf } from "./migration.ts";
+import { nameField } from "./name.ts";
 import type { Cells } from "./placement.ts";
 import * as shelf from "./shelf.ts";
 import * as work from "./work.ts";
@@ -45,7 +46,7 @@ class Transfer {
   constructor(place: Element, left: AbortSignal) {
     place.classList.add("lesson-panel");
     const row = element("div", { className: "lesson-row" }, ...this.#buttons, this.#picker);
-    place.replaceChildren(row, this.#status, this.#conflicts, this.#offers);
+    place.replaceChildren(nameField(left), row, this.#status, this.#conflicts, this.#offers);
     // Material's one-key shortcuts listen on the window.
     place.addEventListener("keydown", (event) => event.stopPropagation());
     const refresh = () => this.#showOffers().catch(() => {}); // the buttons work without them

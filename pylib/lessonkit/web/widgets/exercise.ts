@@ -3,7 +3,15 @@
 import { element, fromTree } from "../page/dom.ts";
 import { typeset } from "../page/maths.ts";
 import { say, settings } from "../page/settings.ts";
-import { answerText, isSolved, needsGrading, type Result, type Verdict, type Work } from "../progress/entry.ts";
+import {
+  answerOf,
+  answerText,
+  isSolved,
+  needsGrading,
+  type Result,
+  type Verdict,
+  type Work,
+} from "../progress/entry.ts";
 import type { Done, Key, OutputEvent, Request, Tree } from "../python/protocol.ts";
 import { type Page, Widget } from "./widget.ts";
 
@@ -151,7 +159,8 @@ export abstract class Exercise extends Widget {
     const result = this.result(this.answerStamp, { ...outcome, output }), correct = outcome?.verdict === "correct";
     this.#ours = { answer: answerText(this.saved), result };
     const solvedFor = correct || wasSolved ? this.graded.fingerprint : undefined;
-    return { result, solved: solvedFor ? true : undefined, solvedFor, ...correct && { base: this.spec.version } };
+    const solved = solvedFor ? true : undefined, solvedWith = solved && !correct ? this.saved.solvedWith : undefined;
+    return { result, solved, solvedFor, solvedWith, ...correct && { base: this.spec.version } };
   }
 
   /** Record an attempt. */
@@ -188,6 +197,7 @@ export abstract class Exercise extends Widget {
     if (this.root.dataset.verdict === "correct") this.showVerdict();
     delete this.root.dataset.verdict;
     const result = saved.result && { ...saved.result, verdict: undefined, feedback: undefined };
-    this.save({ ...answer, base: saved.base ?? this.spec.version, result });
+    const solvedWith = saved.solved ? saved.solvedWith ?? answerOf(saved) : undefined;
+    this.save({ ...answer, base: saved.base ?? this.spec.version, result, solvedWith });
   }
 }
