@@ -100,6 +100,7 @@ nav:
       - authors/settings.md
       - authors/translations.md
       - authors/deploying.md
+      - authors/reports.md
       - authors/generators.md
   - The project:
       - project/architecture.md

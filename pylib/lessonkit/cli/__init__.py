@@ -8,7 +8,7 @@ from importlib.metadata import version
 from rich.console import Console
 
 from lessonkit.building.build import BuildFailed
-from lessonkit.cli import check, importer, site
+from lessonkit.cli import check, importer, report, site
 from lessonkit.cli.common import Exit, Refusal
 
 
@@ -19,6 +19,7 @@ def _parser() -> argparse.ArgumentParser:
     site.add_to(commands)
     importer.add_to(commands)
     check.add_to(commands)
+    report.add_to(commands)
     return parser
 
 

@@ -1,7 +1,7 @@
 """Find the bug: pick the faulty line, then repair the program."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lessonkit.authoring import elements, highlight
 from lessonkit.authoring.elements import unsearchable
@@ -75,6 +75,9 @@ class Bug(Program):
 
     def choices(self, item: Item) -> list[str]:
         return ["", *(line.strip() for line in item.code.text.split("\n"))]  # lines are counted from 1
+
+    def controls(self, item: Item) -> dict[str, Any]:
+        return {"code": item.code.text, "right": item.faulty_lines}
 
     def render(self, frame: Frame) -> Parts:
         code = frame.spec["code"] = frame.item.code.text

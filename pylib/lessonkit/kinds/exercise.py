@@ -1,13 +1,15 @@
 """What all exercises share: hints, a solution, an explanation and a verdict."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from lessonkit.authoring.elements import unsearchable
 from lessonkit.authoring.frame import Frame
-from lessonkit.authoring.model import CHECK_SECONDS
+from lessonkit.authoring.grader import Grader
+from lessonkit.authoring.model import CHECK_SECONDS, Item
+from lessonkit.authoring.verifier import Verifier
 from lessonkit.kinds.base import RUNNING, Kind
 from lessonkit.runner.markup import to_html
-from lessonkit.runner.protocol import Node, node
+from lessonkit.runner.protocol import Event, Node, node
 
 NO_ANSWER = "not_the_answer"
 
@@ -16,6 +18,14 @@ class Exercise(Kind):
     options: ClassVar[tuple[str, ...]] = (*RUNNING, "solution")
     parts = ("hint", "explain")
     is_exercise = True
+
+    def controls(self, item: Item) -> dict[str, Any]:
+        """What it takes to read a saved answer away from the page. See `Controls` in web/progress/submission.ts."""
+        return {"code": item.code.text}
+
+    def grade(self, item: Item, verifier: Verifier, answer: str) -> Event:
+        """A written answer, as the page has it graded."""
+        return Grader(item, verifier, item.found["key"]).grade(answer)
 
 
 def below_question(frame: Frame, main: list[str], solution: Node, tools: tuple[str, ...] = ()) -> Node:

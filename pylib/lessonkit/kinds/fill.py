@@ -1,7 +1,7 @@
 """Fill in the `___blanks___` of a program."""
 
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lessonkit.authoring import blanks, elements, highlight, short_form
 from lessonkit.authoring.elements import AS_TYPED
@@ -47,6 +47,9 @@ class Fill(Program):
             fix = "Give the lines that differ, changed only in their blanks, or all the blanks as ___answer___."
             raise short_form.Unclear(f"no learner can make this mistake. {fix}")
         return blanks.filled(program)
+
+    def controls(self, item: Item) -> dict[str, Any]:
+        return {"around": blanks.split(item.code.text)[0]}
 
     def render(self, frame: Frame) -> Parts:
         around, answers = blanks.split(frame.item.code.text)

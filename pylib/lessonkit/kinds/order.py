@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from functools import partial
 from textwrap import indent
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lessonkit.authoring import highlight
 from lessonkit.authoring.elements import unsearchable
@@ -108,6 +108,9 @@ class Order(Program):
 
     def shown_solution(self, item: Item) -> str:
         return _program(_real(item.found["tiles"]))
+
+    def controls(self, item: Item) -> dict[str, Any]:
+        return {"lines": [{"key": tile.key, "text": tile.text} for tile in item.found["shuffled"]]}
 
     def render(self, frame: Frame) -> Parts:
         tiles = frame.item.found["shuffled"]

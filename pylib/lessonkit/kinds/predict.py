@@ -1,7 +1,7 @@
 """Predict the output: typed, or picked if the author wrote distractors."""
 
 import zlib
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from lessonkit.authoring import elements, highlight
 from lessonkit.authoring.elements import AS_TYPED, unsearchable
@@ -14,7 +14,7 @@ from lessonkit.authoring.words import Words
 from lessonkit.kinds.base import Fences, Role
 from lessonkit.kinds.exercise import NO_ANSWER, Exercise, below_question, choice_list
 from lessonkit.runner.grading.predict import same
-from lessonkit.runner.protocol import node
+from lessonkit.runner.protocol import Event, Key, node
 
 if TYPE_CHECKING:
     from lessonkit.checking.trials import Trial
@@ -49,6 +49,12 @@ class Predict(Exercise):
     def choices(self, item: Item) -> list[str]:
         return _outputs_to_pick(item)[0] if _is_picked(item) else []
 
+    def controls(self, item: Item) -> dict[str, Any]:
+        return {"right": [_outputs_to_pick(item)[1]]} if _is_picked(item) else {"typed": True}
+
+    def grade(self, item: Item, verifier: Verifier, answer: str) -> Event:
+        return verifier.ask("predict", item, "", answer=answer, key=_key(item))[-1]
+
     def render(self, frame: Frame) -> Parts:
         item = frame.item
         expected = item.found["expected"]
@@ -60,10 +66,7 @@ class Predict(Exercise):
                 frame, "pick_one", False, [(n, node("samp", "", text, translate="no")) for n, text in enumerate(texts)]
             )
         else:
-            frame.secret["key"] = {
-                "expected": expected,
-                "foreseen": {wrong.text: wrong.says for wrong in item.mistakes},
-            }
+            frame.secret["key"] = _key(item)
             box = node("textarea", rows=2 if "\n" in expected else 1, **AS_TYPED)
             answer = node("label", "lesson-prediction", node("span", "", frame.say("prediction")), box)
         rest = below_question(frame, ["check", "stop"], node("pre", "lesson-out", expected, translate="no"))
@@ -83,6 +86,10 @@ class Predict(Exercise):
                 trial.check("a wrong prediction", "wrong", says)
             trial.widget.fill([expected])
         trial.solve("the real output")
+
+
+def _key(item: Item) -> Key:
+    return {"expected": item.found["expected"], "foreseen": {wrong.text: wrong.says for wrong in item.mistakes}}
 
 
 def _is_picked(item: Item) -> bool:

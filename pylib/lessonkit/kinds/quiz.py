@@ -1,7 +1,7 @@
 """A question with options to tick."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lessonkit.authoring.elements import unsearchable
 from lessonkit.authoring.frame import Frame, Parts
@@ -49,9 +49,12 @@ class Quiz(Exercise):
     def verify(self, item: Item, verifier: Verifier) -> None:
         """There is nothing to run."""
 
+    def controls(self, item: Item) -> dict[str, Any]:
+        return {"right": [number for number, answer in enumerate(item.answers) if answer.right]}
+
     def render(self, frame: Frame) -> Parts:
         answers = frame.item.answers
-        right = frame.secret["right"] = [number for number, answer in enumerate(answers) if answer.right]
+        right = frame.secret["right"] = self.controls(frame.item)["right"]
         labels = [(number, frame.phrase(answer.text, "lesson-option")) for number, answer in enumerate(answers)]
         choices = choice_list(frame, "pick_several" if len(right) > 1 else "pick_one", len(right) > 1, labels)
         replies = [node("div", "lesson-reply", frame.prose(answer.feedback), hidden="") for answer in answers]

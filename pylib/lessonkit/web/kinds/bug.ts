@@ -1,6 +1,7 @@
 // Find the bug. First the faulty line is picked. From then on it is a code exercise.
 
 import { say } from "../page/settings.ts";
+import { allAmong } from "../progress/answers.ts";
 import type { Work } from "../progress/entry.ts";
 import { Choices } from "../widgets/choices.ts";
 import { type Ask, type Outcome, sentence } from "../widgets/exercise.ts";
@@ -23,7 +24,7 @@ export class Bug extends Code {
 
   /** Picking the right line is no verdict yet. */
   #judgeLine(): Outcome | undefined {
-    const wrong = this.#lines.picked.some((line) => !this.secret.right.includes(line));
+    const wrong = !allAmong(this.#lines.picked, this.secret.right);
     return wrong ? { verdict: "wrong", feedback: sentence(say("wrong_line")) } : undefined;
   }
 

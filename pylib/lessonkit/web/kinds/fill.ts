@@ -1,6 +1,7 @@
 // Fill in the blanks of a program.
 
 import { say } from "../page/settings.ts";
+import { filledIn } from "../progress/answers.ts";
 import type * as work from "../progress/work.ts";
 import type { Done } from "../python/protocol.ts";
 import { sentence } from "../widgets/exercise.ts";
@@ -22,7 +23,7 @@ export class Fill extends Program {
   }
 
   override get code(): string {
-    return this.spec.around!.map((text, number) => text + (this.#blanks[number]?.value.trim() ?? "")).join("");
+    return filledIn(this.spec.around!, this.#blanks.map((blank) => blank.value));
   }
 
   #fit(): void {

@@ -2,6 +2,7 @@
 
 import { button, element, fromTree } from "../page/dom.ts";
 import { say } from "../page/settings.ts";
+import { arranged, indented, MAX_LEVEL } from "../progress/answers.ts";
 import type { Work } from "../progress/entry.ts";
 import type { Done, Tree } from "../python/protocol.ts";
 import { makeDraggable } from "../widgets/drag.ts";
@@ -9,7 +10,6 @@ import { type Ask, type Outcome, sentence } from "../widgets/exercise.ts";
 import { type Operation, Program } from "../widgets/program.ts";
 import type { Page } from "../widgets/widget.ts";
 
-const MAX_LEVEL = 8; // as in kinds/order.py
 const INDENT_PX = 28; // as in styles/order.css
 const DROP_MARGIN_PX = 24;
 
@@ -57,7 +57,7 @@ export class Order extends Program {
   }
 
   override get code(): string {
-    return this.#program.map(({ text, level }) => text.replace(/^(?=.*\S)/gm, "    ".repeat(level))).join("\n");
+    return indented(this.#program);
   }
 
   /** The program, and below it the other lines as comments. */
@@ -174,14 +174,9 @@ export class Order extends Program {
     this.button("remove")!.ariaDisabled = `${!tile}`;
   }
 
-  /** A line that the author has since changed or removed drops out, and the others keep their order. */
   showAnswer(saved: Work): void {
     const selected = this.#selected;
-    this.#program = [];
-    for (const [key, level] of (saved.lines ?? []).map((line) => line.split(":"))) {
-      const tile = this.#tiles.find((tile) => tile.key === key && !this.#program.includes(tile));
-      if (tile) this.#program.push(Object.assign(tile, { level: clamp(parseInt(level) || 0, MAX_LEVEL) }));
-    }
+    this.#program = arranged(this.#tiles, saved.lines ?? []).map(([tile, level]) => Object.assign(tile, { level }));
     this.#draw(this.#program.find((tile) => tile === selected));
   }
 

@@ -1,5 +1,6 @@
 import { element } from "../page/dom.ts";
 import { say } from "../page/settings.ts";
+import { allAmong } from "../progress/answers.ts";
 import type { Tree } from "../python/protocol.ts";
 import { type Outcome, sentence } from "../widgets/exercise.ts";
 import { Picking } from "../widgets/picking.ts";
@@ -7,8 +8,8 @@ import { Picking } from "../widgets/picking.ts";
 export class Quiz extends Picking {
   judge(picked: number[]): Outcome {
     const { right } = this.secret;
-    if (!picked.every((number) => right.includes(number))) return { verdict: "wrong" };
-    if (picked.length < right.length) return { verdict: "wrong", feedback: sentence(say("some_missing")) };
+    if (!allAmong(picked, right)) return { verdict: "wrong" };
+    if (!allAmong(right, picked)) return { verdict: "wrong", feedback: sentence(say("some_missing")) };
     return { verdict: "correct" };
   }
 

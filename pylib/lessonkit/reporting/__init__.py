@@ -1,0 +1,1 @@
+"""`lessonkit report`: from a class's export files to who has solved what."""

@@ -1,0 +1,1 @@
+"""What bench_report.py needs: a class of generated students."""
