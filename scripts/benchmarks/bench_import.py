@@ -84,14 +84,16 @@ def in_jupyter(path: Path, cells: list[Cell], answers: list[str]) -> dict[int, S
         shutil.copytree(path.parent, scratch, dirs_exist_ok=True)
         client = NotebookClient(notebook, allow_errors=True, timeout=120, resources={"metadata": {"path": scratch}})
         client.interrupt_on_timeout, client.shutdown_kernel = True, "immediate"
-        client.execute(extra_arguments=["--log-level=ERROR", "--HistoryManager.enabled=False"])
+        client.extra_arguments = ["--log-level=ERROR", "--HistoryManager.enabled=False"]
+        client.execute()
     return {cell.number: _shown_by_jupyter(ran.outputs) for cell, ran in zip(chosen, notebook.cells[1:], strict=True)}
 
 
 def _lacks_package(cell: Cell, cells: list[Cell]) -> bool:
     notes = " ".join(cell.notes)
     cause = re.search(r"uses what cell (\d+)", notes)
-    return " no module `" in notes or bool(cause and _lacks_package(cells[int(cause[1]) - 1], cells))
+    lacks = re.search(" no module `(?!IPython)", notes)
+    return bool(lacks or (cause and _lacks_package(cells[int(cause[1]) - 1], cells)))
 
 
 def compared(imported: Imported, items: list[Item], runs: int = 2) -> Iterator[tuple[Cell, str, str]]:
@@ -107,7 +109,7 @@ def compared(imported: Imported, items: list[Item], runs: int = 2) -> Iterator[t
         parts = [part for part in imported.parts if part.cell is cell]
         theirs, item = first.get(cell.number), by_id.get(cell.id)
         ours = _shown_by_page(item) if item else Shown("", False, "")
-        if cell.number in graded or "BEGIN SOLUTION" in cell.source:
+        if cell.number in graded or cell.grading.get("solution") and "YOUR CODE HERE" not in cell.source:
             yield cell, "solution or test", ""
         elif theirs is None:
             yield cell, "shell or network", ""

@@ -14,7 +14,7 @@ IMPORT = "from lessonkit import ipython"
 _ESCAPE = re.compile(r"(?P<indent>\s*)(?:(?P<target>[\w.,\[\] ]+?)\s*=\s*(?=[%!]))?(?P<line>[%!]\s*[^\s=].*)")
 _HELP = re.compile(r"(?P<indent>\s*)(?P<before>\?{0,2})\s*(?P<name>[%\w.*]+(?:\[-?\d+\])?)(?P<after>\?{0,2})\s*")
 _CALL = re.compile(r"""(\s*)get_ipython\(\)\.(?:run_line_magic|magic|system)\(.*\)\s*""")
-_PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.MULTILINE)
+_PROMPT = re.compile(r"^(?:>>>|In \[\d*\]:| *\.\.\.:?)(?: |$)", re.MULTILINE)
 # These set up Jupyter's own display, and mean nothing to a page.
 _SETTINGS = {"matplotlib", "config", "autoreload", "aimport", "xmode", "autosave", "colors", "pdb", "gui", "automagic"}
 _SETTINGS |= {"load_ext", "reload_ext"}
@@ -53,6 +53,7 @@ def _call(function: str, *texts: str, **options: object) -> str:
 
 def _within(header: str, code: str, shows_value: bool) -> str:
     """The code in a `with` block. Its last value is shown only if it stands below that."""
+    code = re.sub(r"(?m)^from __future__ import .*\n?", "", code)  # which cannot stand in a block, and is not needed
     tree = parsed(code)
     if shows_value and tree and tree.body and isinstance(last := tree.body[-1], ast.Expr) and code.rstrip()[-1] != ";":
         written = ast.get_source_segment(code, last) or ""
@@ -235,7 +236,7 @@ def translate(source: str) -> Translated:
     source = re.sub(r"\A\s*\n", "", source)
     if source[:1] in " \t":  # IPython forgives this
         source = textwrap.dedent(source)
-    if source.startswith(">>>"):
+    if source.startswith((">>>", "In [")):
         source = _PROMPT.sub("", source)
     if _WITHOUT_PERCENT.fullmatch(source.strip()) and (not parsed(source) or source.strip() in ("pwd", "ls", "whos")):
         source = f"%{source.strip()}"
@@ -254,6 +255,10 @@ def translate(source: str) -> Translated:
         return Translated(source, notes, translator.installs, "text", failure)
     notes += [f"A page cannot run `{clipped(line, 60)}`, so it has become a comment." for line in translator.skipped]
     code = _with_stand_ins(code)
+    if "clear_output(" in code:
+        notes.append("`clear_output` does nothing: a page keeps what a cell has printed.")
+    if re.search(r"\b(?:HTML|Markdown|Latex|Math)\((?![rR]?[\"'])", code):
+        notes.append("Output never becomes markup, so computed HTML, Markdown and LaTeX are shown as text.")
     if len(re.findall(r"\bipython\.\w+\(", code)) > len(re.findall(r"\bipython\.\w+\(", source)):
         code = f"{IMPORT}\n{code}"
     return Translated(as_on_a_page(code), notes, translator.installs)

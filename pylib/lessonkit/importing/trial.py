@@ -24,6 +24,7 @@ MARGIN = 3  # a cell gets more time unless it is this many times quicker than it
 # Two runs can agree on a rounded time, or on an address, and a browser still differ.
 _CLOCK = re.compile(r"\b(?:time|perf_counter|process_time|monotonic|time_ns|default_timer|timeit|now|today|id)\(")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
+_IPYTHONS_OWN = re.compile(r"name '(In|Out|___?|_i+\d*|_\d+|get_ipython)' is not defined")
 _NO_NETWORK = "Network is unreachable"
 
 
@@ -202,6 +203,8 @@ class Trial:
             return f"a page has no module `{module[1]}`"
         if _NO_NETWORK in error["text"]:
             return "it uses the network, which a page cannot. Put the file beside the notebook, and open that"
+        if history := _IPYTHONS_OWN.search(message):
+            return f"a page has no `{history[1]}`, which is IPython's own"
         if lacks:
             return f"it raises `{message}`"
         return f"it raises `{message}`, which the notebook does not show. If that is meant, tag it `raises-exception`"
