@@ -93,6 +93,7 @@ nav:
           - glossary.md
   - Write a course:
       - authors/index.md
+      - authors/importing.md
       - authors/cells.md
       - authors/exercises.md
       - authors/grading.md

@@ -39,7 +39,7 @@ UNSAFE = re.compile(
     re.MULTILINE,
 )
 HITS = ("same output", "runs, and varies in Jupyter too", "shown as prose")
-MISSES = ("other output", "listing", "listing, and raises in Jupyter too")
+MISSES = ("same but for int32", "other output", "listing", "listing, and raises in Jupyter too")
 LEFT_OUT = ("needs a missing package", "shell or network", "solution or test")
 V4: Any = nbformat.v4
 
@@ -71,6 +71,11 @@ def _shown_by_jupyter(outputs: list[Any]) -> Shown:
 def _shown_by_page(item: Item) -> Shown:
     pictures = any(event["type"] == "view" and event["node"][0] == "figure" for event in item.output)
     return Shown(_plain(printed(item.output)), pictures, item.options.get("raises", ""))
+
+
+def _without_widths(shown: Shown) -> Shown:
+    """The browser's default integer has 32 bits, and a repr says so."""
+    return shown._replace(text=re.sub(r",\s+dtype=int(?:32|64)|(?<=np\.int)(?:32|64)", "", shown.text))
 
 
 def in_jupyter(path: Path, cells: list[Cell], answers: list[str]) -> dict[int, Shown]:
@@ -109,7 +114,7 @@ def compared(imported: Imported, items: list[Item], runs: int = 2) -> Iterator[t
         parts = [part for part in imported.parts if part.cell is cell]
         theirs, item = first.get(cell.number), by_id.get(cell.id)
         ours = _shown_by_page(item) if item else Shown("", False, "")
-        if cell.number in graded or cell.grading.get("solution") and "YOUR CODE HERE" not in cell.source:
+        if cell.number in graded or (cell.grading.get("solution") and "YOUR CODE HERE" not in cell.source):
             yield cell, "solution or test", ""
         elif theirs is None:
             yield cell, "shell or network", ""
@@ -120,6 +125,8 @@ def compared(imported: Imported, items: list[Item], runs: int = 2) -> Iterator[t
             yield cell, "needs a missing package", " ".join(cell.notes)
         elif ours == theirs:
             yield cell, "same output", ""
+        elif _without_widths(ours) == _without_widths(theirs):
+            yield cell, "same but for int32", ""
         elif any(isinstance(part, Markup) for part in parts):
             yield cell, "shown as prose", ""
         elif any(other[cell.number] != theirs for other in others) and ours[1:] == theirs[1:] and ours.text:

@@ -43,7 +43,7 @@ def _in_yaml(text: str, setting: str, entry: str) -> str:
             if is_flow:
                 return _inserted(text, plugin.end_mark.index, f": {{{line}}}")
             text = _inserted(text, plugin.end_mark.index, ":")
-            return _below(text, plugin.end_mark.index, plugin.start_mark.column + 4, line)
+            return _below(text, plugin.end_mark.index, plugin.start_mark.column + 2, line)
         if not (found := _value(plugin, "lessonkit")):
             continue
         name, options = found

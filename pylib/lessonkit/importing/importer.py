@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from lessonkit.building.build import BuildFailed, report
 from lessonkit.building.settings import Settings
-from lessonkit.importing import files, notebook, page
+from lessonkit.importing import files, mentions, notebook, page
 from lessonkit.importing.config import Config
 from lessonkit.importing.links import Links, page_name
 from lessonkit.importing.model import Exercise, Markup, Part, Program
-from lessonkit.importing.nbgrader import check_of
 from lessonkit.importing.notebook import CannotImport, Notebook
-from lessonkit.importing.parts import Sorter
+from lessonkit.importing.parts import Sorter, with_folder
 from lessonkit.importing.requirements import Requirements
 from lessonkit.importing.trial import Trial
 from lessonkit.toolchain.results import Results
@@ -90,10 +89,15 @@ class Importer:
     def _tried(self, source: Notebook, parts: list[Part], installs: list[str]) -> tuple[list[Part], list[str]]:
         programs: list[str] = []
         for part in parts:
-            programs += [part.solution, check_of(part)] if isinstance(part, Exercise) else []
+            programs += [part.solution, *(tests.code for tests in part.tests)] if isinstance(part, Exercise) else []
             programs += [part.code] if isinstance(part, Program) and not part.failure else []
         requirements = Requirements(self._config, self._unavailable)
         requirements.provide(source, programs, installs)
         settings = self._settings()
         self._results.use(settings.course)
-        return Trial(self._results.run, settings.seconds, requirements.missing).marked(parts), requirements.changes
+        data = [Path(entry).name for entry in self._config.listed("data")]
+        for folder in mentions.output_folders(source, programs):
+            if folder.partition("/")[0] not in data:  # which is read-only
+                parts = with_folder(parts, folder)
+        trial = Trial(self._results.run, settings.seconds, requirements.missing, requirements.clashes)
+        return trial.marked(parts), requirements.changes

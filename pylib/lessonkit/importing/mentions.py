@@ -2,6 +2,7 @@
 
 import ast
 import glob
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
@@ -11,6 +12,7 @@ from lessonkit.importing.source import parsed
 
 _WRITERS = re.compile(r"save\w*|to_\w+|tofile|write\w*|imsave|imwrite|urlretrieve|remove|unlink|makedirs|mkdir")
 _LISTERS = ("listdir", "scandir", "iterdir", "walk", "ls")
+_OF_PATHS = ("open", "read_text", "read_bytes", "write_text", "write_bytes")
 _UNKNOWN = "\0"  # a computed part of a path
 
 
@@ -63,6 +65,8 @@ class _Paths:
                 return
             case ast.Call(args=given, keywords=keywords):
                 texts = [self.text(value) for value in [*given, *(keyword.value for keyword in keywords)]]
+                if _called(node) in _OF_PATHS and (owner := self.text(getattr(node.func, "value", node))) != _UNKNOWN:
+                    texts.insert(0, owner)
                 opens_to_write = _called(node) == "open" and any(re.fullmatch("[wx][bt+]*", text) for text in texts)
                 if opens_to_write or _WRITERS.fullmatch(_called(node)):
                     self.written += [text for text in texts[:1] if text not in self.read]
@@ -88,11 +92,26 @@ def _matches(notebook: Notebook, written: str) -> Iterator[tuple[str, Path]]:
             yield Path(name).as_posix(), file
 
 
-def data_files(notebook: Notebook, programs: Iterable[str]) -> dict[str, Path]:
-    """By the names under which the code opens them. A file that the code writes first is none of them."""
+def _paths_in(programs: Iterable[str]) -> _Paths:
     paths = _Paths()
     for tree in filter(None, map(parsed, programs)):
         paths.visit(tree)
+    return paths
+
+
+def output_folders(notebook: Notebook, programs: list[str]) -> list[str]:
+    """The folders beside the notebook that its code writes into, and so takes for granted."""
+    written = (PurePosixPath(path) for path in _paths_in(programs).written if len(path) < 255)
+    folders = {
+        path.parent for path in written if not path.is_absolute() and ".." not in path.parts and path.parent.parts
+    }
+    made = "".join(line for code in programs for line in code.split("\n") if re.search("mkdir|makedirs", line))
+    return sorted(str(f) for f in folders if f.name not in made and os.path.isdir(notebook.path.parent / f))
+
+
+def data_files(notebook: Notebook, programs: Iterable[str]) -> dict[str, Path]:
+    """By the names under which the code opens them. A file that the code writes first is none of them."""
+    paths = _paths_in(programs)
     endings = ("", ".npy", ".npz")  # numpy adds them
     written = {
         name for path in paths.written for end in endings for name, _ in _matches(notebook, glob.escape(path) + end)

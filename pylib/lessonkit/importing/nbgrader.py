@@ -10,6 +10,7 @@ from lessonkit.runner.grading import names
 
 STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 _STUB = re.compile(r"#\s*YOUR CODE HERE|raise NotImplementedError(?:\(\))?\s*\Z")
+_AUTOTEST = re.compile(r"^([ \t]*)#+ *(?:HASHED )?AUTOTEST (.*)", re.MULTILINE)
 # nose is unmaintained, and its assertions are unittest's.
 _NOSE = re.compile(r"assert(?:_[a-z]+)+|ok_|eq_")
 _COMMON = [f"assert_{name}" for name in ("equal", "not_equal", "almost_equal", "true", "false", "in", "raises")]
@@ -94,7 +95,7 @@ def _is_docstring(statement: ast.stmt) -> bool:
 
 def _tested(tests: str, exercises: list[Exercise]) -> Exercise:
     """The last exercise that defines a name which the tests use, or else the nearest."""
-    used = names.read(tree) if (tree := parsed(tests)) else set()
+    used = names.read(tree) if (tree := parsed(_AUTOTEST.sub(r"\1\2", tests))) else set()
     for exercise in reversed(exercises):
         body = solution.body if (solution := parsed(exercise.solution)) else []
         if used & names.bound(*(statement for statement in body if not isinstance(statement, names.IMPORTS))):
@@ -137,16 +138,20 @@ def with_exercises(parts: list[Part]) -> list[Part]:
     return result
 
 
-def check_of(exercise: Exercise) -> str:
-    """The tests, each after what it needs of the cells between the exercise and itself."""
+def check_of(exercise: Exercise, autotests: bool = False) -> str:
+    """The tests, each after what it needs of the cells between the exercise and itself.
+
+    The `autotests` are those that compare with the solution, as an `inputs` fence does.
+    """
     pieces: list[str] = []
     waiting: list[ast.stmt] = []
     seen = 0
-    for tests in exercise.tests:
+    for tests in (tests for tests in exercise.tests if bool(_AUTOTEST.search(tests.code)) == autotests):
+        own = _AUTOTEST.sub(lambda line: "\n".join(line[1] + part.strip() for part in line[2].split(";")), tests.code)
         waiting += [statement for code in tests.between[seen:] if (tree := parsed(code)) for statement in tree.body]
         seen = len(tests.between)
-        needed = names.needed_for(names.read(tree), waiting) if (tree := parsed(tests.code)) else []
+        needed = names.needed_for(names.read(tree), waiting) if (tree := parsed(own)) else []
         waiting = [statement for statement in waiting if statement not in needed]
         pieces.append(names.source(needed))
-        pieces.append(tests.code)
+        pieces.append(own.rstrip())
     return "\n\n".join(filter(None, pieces))

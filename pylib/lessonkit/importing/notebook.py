@@ -32,6 +32,7 @@ class Cell:
     format: str = ""  # of a raw cell
     attachments: dict[str, dict[str, Any]] = field(default_factory=dict)
     outputs: list[dict[str, Any]] = field(default_factory=list)
+    was_run: bool = False  # before the notebook was saved, so its outputs tell what it does
     notes: list[str] = field(default_factory=list)  # what was not carried over
 
     def note(self, text: str) -> None:
@@ -82,6 +83,7 @@ def _cell(number: int, raw: Any) -> Cell:
         format=str(about.get("raw_mimetype") or about.get("format") or ""),
         attachments={name: dict(bundle) for name, bundle in (raw.get("attachments") or {}).items()},
         outputs=list(raw.get("outputs", [])),
+        was_run=bool(raw.get("outputs") or raw.get("execution_count")),
     )
 
 

@@ -21,6 +21,7 @@ def source_of(part: Program | Exercise) -> str:
         return fenced(part.code, " ".join([f'python run id="{part.id}"', *options]))
     header = ["/// code", *(f"    {name}: {value}" for name, value in {"id": part.cell.id, **part.options}.items())]
     fences = {"starter": part.starter, "solution": part.solution, "check": check_of(part)}
+    fences['inputs cases="1"'] = check_of(part, autotests=True)
     body = [fenced(code, f"python {role}") for role, code in fences.items() if code]
     return "\n\n".join(["\n".join(header), *body, "///"])
 

@@ -1,12 +1,14 @@
 """Sorts a notebook's cells into prose, programs and exercises. Nothing is run here."""
 
 import re
+import zlib
 
 from lessonkit.authoring.item_parser import MAX_ITEMS
 from lessonkit.authoring.syntax import MAX_CODE_CHARACTERS
 from lessonkit.importing import displays, magics, nbgrader
 from lessonkit.importing.model import Markup, Part, Program
 from lessonkit.importing.notebook import CannotImport, Cell, Notebook
+from lessonkit.importing.source import literal
 from lessonkit.importing.writer import listing
 
 _FROM_IPYTHON = re.compile(r"from IPython(?:\.core|\.lib)?\.display import (\([^)]*\)|.*)")
@@ -21,6 +23,15 @@ def _raw(cell: Cell) -> list[Part]:
         cell.note(f"This raw cell is left out: it is {f'for {cell.format}' if kind else 'front matter'}.")
         return []
     return [Markup(cell, listing(text, "text"))] if text else []
+
+
+def with_folder(parts: list[Part], folder: str) -> list[Part]:
+    """With a cell that makes the folder, above the first that names it. A page's working folder starts empty."""
+    for at, part in enumerate(parts):
+        if not isinstance(part, Markup) and folder.partition("/")[0] in part.cell.source:
+            code = f"import os\nos.makedirs({literal(folder)}, exist_ok=True)"
+            return [*parts[:at], Program(part.cell, code, suffix=f"-{zlib.crc32(folder.encode()):08x}"), *parts[at:]]
+    return parts
 
 
 class Sorter:
@@ -55,6 +66,8 @@ class Sorter:
             return [Markup(cell, code, language == "html")]
         if len(code) > MAX_CODE_CHARACTERS:
             failure = f"a cell holds at most {MAX_CODE_CHARACTERS:,} characters"
+        if "skip-execution" in cell.tags:
+            failure = "its tag `skip-execution` asks for that"
         if failure:
             program = Program(cell, code, language=language)
             program.give_up(failure)

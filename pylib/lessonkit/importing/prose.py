@@ -66,7 +66,7 @@ class Prose:
 
     def link(self) -> str:
         """Settle what concerns the whole page. Gives the title, if the notebook begins with a heading."""
-        headings = [(text, tag) for text in self._texts for tag in text.soup.find_all(HEADINGS)]
+        headings = [(text, tag) for text in self._texts for tag in text.soup.find_all(HEADINGS) if tag.contents]
         if any(tag.name == "h1" for _, tag in headings[1:]):  # the table of contents would end at the second
             for _, tag in headings[headings[0][1].name == "h1" :]:
                 tag.name = f"h{min(6, int(tag.name[1]) + 1)}"

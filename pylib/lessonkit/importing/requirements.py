@@ -11,16 +11,14 @@ from lessonkit.importing.config import Config
 from lessonkit.importing.config_edit import with_entry
 from lessonkit.importing.notebook import Notebook
 from lessonkit.toolchain.course import MAX_DATA_BYTES, MAX_FILES, MAX_MODULE_BYTES
+from lessonkit.toolchain.packages.distribution import Distribution
+from lessonkit.toolchain.packages.lock import PackageError
 
 FOLDER = "notebook_files"  # beside the configuration
 _LIMITS = {"data": MAX_DATA_BYTES, "modules": MAX_MODULE_BYTES}
-# Any other name could be a module that the lecturer has elsewhere, and a stranger's package on PyPI.
-_WELL_KNOWN = """astropy autograd contourpy imageio jinja2 lxml matplotlib mpmath networkx nltk pandas pint pytest pytz
-regex scipy seaborn shapely statsmodels sympy tabulate tqdm uncertainties xarray"""
-_PACKAGES = {name: name for name in _WELL_KNOWN.split()}
-_PACKAGES |= {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "cv2": "opencv-python"}
-_PACKAGES |= {"yaml": "pyyaml", "bs4": "beautifulsoup4", "dateutil": "python-dateutil", "Bio": "biopython"}
-_PACKAGES |= {"mpl_toolkits": "matplotlib", "pylab": "matplotlib"}
+# Besides those of Pyodide's distribution. Any other name could be a module that the lecturer has elsewhere, and a
+# stranger's package on PyPI.
+_WELL_KNOWN = ("autograd", "pint", "seaborn", "tabulate")
 
 
 def _canonical(requirement: str) -> str:
@@ -28,13 +26,18 @@ def _canonical(requirement: str) -> str:
 
 
 class Requirements:
-    """`changes` says what was added, and `missing` why a module or file is not there."""
+    """`changes` says what was added, and `missing` why a module is not there.
+
+    `clashes` are the names of files and folders under which the course has something else than the notebook means.
+    """
 
     def __init__(self, config: Config, unavailable: dict[str, str]) -> None:
         """`unavailable` remembers, from one notebook to the next, the packages that could not be fetched."""
         self._config, self._unavailable = config, unavailable
+        self._distribution = Distribution(config.given.get("pyodide_index") or "", config.root)
         self.changes: list[str] = []
         self.missing: dict[str, str] = {}
+        self.clashes: list[str] = []
 
     def provide(self, notebook: Notebook, programs: list[str], installs: list[str]) -> None:
         written = re.findall(r"""writefile\(["'](\w+)\.py""", "\n".join(programs))
@@ -59,7 +62,12 @@ class Requirements:
             self._copy("data", entry)
 
     def _package(self, module: str, installs: list[str]) -> None:
-        package = _PACKAGES.get(module) or next((n for n in installs if _canonical(n) == _canonical(module)), None)
+        named = (name for name in (*installs, *_WELL_KNOWN) if _canonical(name) == _canonical(module))
+        try:
+            package = self._distribution.provider_of(_canonical(module)) or next(named, None)
+        except PackageError as error:
+            self.missing[module] = str(error).rstrip(".")
+            return
         wheels = [Path(wheel).name.partition("-")[0] for wheel in self._config.listed("wheels")]
         if not package:
             self.missing[module] = "put it beside the notebook, or list its package under `packages`"
@@ -83,9 +91,8 @@ class Requirements:
         differing = [name for name, path in found.items() if not _is_free_or_same(folder / name, path)]
         new = [name for name in found if not (folder / name).exists()]
         if differing or (new and entry != f"{FOLDER}/{top}"):
-            fix = (
-                "The course has another of that name, which the page now uses. Rename the notebook's, and import again."
-            )
+            self.clashes.append(top)
+            fix = f"The course has another `{top}`. Rename the notebook's, and import again."
             return self._say(f"Not added to `{setting}`: {(differing or new)[0]}. {fix}")
         for name in new:
             files.create(folder / name, found[name].read_bytes())

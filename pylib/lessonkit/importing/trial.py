@@ -11,7 +11,7 @@ from lessonkit.authoring.origins import Origins
 from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.syntax import Scanner
 from lessonkit.authoring.verifier import DAYS_AHEAD, Runner, Verifier
-from lessonkit.importing import exercises
+from lessonkit.importing import errors, exercises, mentions
 from lessonkit.importing.model import Exercise, Markup, Part, Program
 from lessonkit.importing.page import source_of
 from lessonkit.importing.source import parsed, replaced
@@ -24,19 +24,13 @@ MARGIN = 3  # a cell gets more time unless it is this many times quicker than it
 # Two runs can agree on a rounded time, or on an address, and a browser still differ.
 _CLOCK = re.compile(r"\b(?:time|perf_counter|process_time|monotonic|time_ns|default_timer|timeit|now|today|id)\(")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
-_IPYTHONS_OWN = re.compile(r"name '(In|Out|___?|_i+\d*|_\d+|get_ipython)' is not defined")
-_NO_NETWORK = "Network is unreachable"
-
-
-def _message(error: Event) -> str:
-    lines = str(error["text"]).split("\n")
-    named = (line for line in reversed(lines) if re.match(rf"[\w.]*{re.escape(error['types'][0])}\b", line))
-    return clipped(next(named, lines[-1]), 200)
 
 
 class Trial:
-    def __init__(self, run: Runner, seconds: float, missing: dict[str, str]) -> None:
-        """`missing` says, for some modules, why the course lacks them."""
+    def __init__(self, run: Runner, seconds: float, missing: dict[str, str], clashes: list[str]) -> None:
+        """`missing` and `clashes` are those of `Requirements`."""
+        self._clashes = clashes
+        self._is_intact = True  # all code so far has been carried over
         self._verifier, self._missing = Verifier(run, "en", seconds, Problems(), []), missing
         self._chain: list[Item] = []
         self._lost, self._unfinished = Origins(), Origins()  # by the number of the cell at fault
@@ -45,6 +39,7 @@ class Trial:
     def marked(self, parts: list[Part]) -> list[Part]:
         result: list[Part] = []
         for at, part in enumerate(parts):
+            self._is_intact &= not (part.cell.type == "code" and (part.cell.notes or "IPython" in part.cell.source))
             if isinstance(part, Exercise):
                 result += self._exercise(part)
             elif isinstance(part, Program) and part.tests in result and not _is_used(part, parts[at + 1 :]):
@@ -82,6 +77,10 @@ class Trial:
 
     def _lacks(self, code: str) -> str:
         """Without this, a cell could run on stale values and print what Jupyter does not."""
+        for name in self._clashes:
+            is_imported = name.removesuffix(".py") in mentions.imports(code)
+            if is_imported or re.search(rf"""["'](?:\./)?{re.escape(name)}["'/]""", code):
+                return f"the course has another `{name}`"
         lost = copy.deepcopy(self._lost)
         for statement in names.statements([code]):
             text = ast.unparse(statement)
@@ -92,11 +91,13 @@ class Trial:
 
     def _program(self, program: Program) -> list[Part]:
         if program.failure:
+            self._lose(program)
             return [program]
         whole, notes, lost = program.code, list(program.cell.notes), copy.deepcopy(self._lost)
         while not (failure := self._lacks(program.code)):
             done = self._run(program)
-            failure = self._judge(program, done)
+            unfinished = program.unfinished or bool(self._unfinished.of(program.code))
+            failure = errors.judge(program, done, self._missing, unfinished, self._is_intact)
             if not failure or not self._skip_import(program, done, failure):
                 break
         if not failure:
@@ -110,6 +111,7 @@ class Trial:
         return [*self._salvage(program, working), program]
 
     def _lose(self, program: Program) -> None:
+        self._is_intact = False
         statements = names.statements([program.code])
         if statements and isinstance(statements[-1], ast.Expr):  # most likely it only shows something
             statements.pop()
@@ -122,7 +124,7 @@ class Trial:
         rest = Program(program.cell, "", suffix="-imports")
         for line in map(ast.unparse, imports):
             item = self._item(Program(program.cell, f"{rest.code}\n{line}".strip(), suffix=rest.suffix))
-            if self._verifier.ask("run", item, item.code.text)[-1]["status"] == "ok":
+            if not self._lacks(line) and self._verifier.ask("run", item, item.code.text)[-1]["status"] == "ok":
                 rest.code = item.code.text
         if rest.code:
             self._accept(rest)
@@ -132,7 +134,7 @@ class Trial:
         """Make a comment of the import that has failed, unless the cell holds nothing else."""
         if "ImportError" not in done.get("error", {}).get("types", []):
             return False
-        line, statements = done["error"]["lines"].get(program.id), names.statements([program.code])
+        line, statements = done["error"]["lines"].get(program.id, 0), names.statements([program.code])
         failed = [statement for statement in statements if statement.lineno <= line <= (statement.end_lineno or 0)]
         if len(failed) != 1 or len(statements) == 1 or not isinstance(failed[0], names.IMPORTS):
             return False
@@ -140,6 +142,7 @@ class Trial:
         program.code = replaced(program.code, failed[0], f"# {text}")
         program.cell.note(f"`{clipped(text, 60)}` has become a comment: {failure}.")
         self._lost.run(text, str(program.cell.number))
+        self._is_intact = False
         return True
 
     def _ask(self, program: Program, share: float = 1, **more: object) -> list[Event]:
@@ -150,7 +153,7 @@ class Trial:
     def _run(self, program: Program) -> Event:
         """Sets `input`, `timeout` and `varies`. The last run is the build's own, which then finds it in the cache."""
         other = self._ask(program, 1 / MARGIN, days_ahead=DAYS_AHEAD)
-        if other[-1]["status"] == "timeout":
+        if other[-1]["status"] == "timeout" and program.cell.stored_error != "KeyboardInterrupt":
             program.options["timeout"] = str(min(9999, ceil(PATIENCE * self._verifier.seconds)))
             other = self._ask(program, days_ahead=DAYS_AHEAD)
         if "EOFError" in other[-1].get("error", {}).get("types", []):
@@ -177,43 +180,6 @@ class Trial:
                 answers.append("1")
                 program.cell.note("The notebook has no usable answer to its `input()`, so the build answers 1.")
             program.options["input"] = "|".join(answers)
-
-    def _judge(self, program: Program, done: Event) -> str:
-        """Why the page cannot hold it as a cell. An error that is meant gets `raises`."""
-        if done["status"] == "timeout":
-            return "it did not end in time. If it ends at all, make it a `slow` cell"
-        if done["status"] != "error":
-            return "" if done["status"] == "ok" else "it crashed Python, perhaps for lack of memory"
-        error, cell = done["error"], program.cell
-        types, message = error["types"], _message(error)
-        lacks = "ImportError" in types or "FileNotFoundError" in types or _NO_NETWORK in error["text"]
-        is_unfinished = (
-            program.unfinished
-            or bool(self._unfinished.of(program.code))
-            or ("NotImplementedError" in types and "YOUR CODE HERE" in error["text"])
-        )
-        is_stored = cell.stored_error in types[:-2] and (not lacks or _is_stored(message, program))
-        if is_stored or (not lacks and (is_unfinished or ("raises-exception" in cell.tags and not cell.stored_error))):
-            program.options["raises"] = types[0]
-            return ""
-        module = re.search(r"No module named '(\w+)", message)
-        if module and module[1] in self._missing:
-            return f"there is no module `{module[1]}`: {self._missing[module[1]]}"
-        if module:
-            return f"a page has no module `{module[1]}`"
-        if _NO_NETWORK in error["text"]:
-            return "it uses the network, which a page cannot. Put the file beside the notebook, and open that"
-        if history := _IPYTHONS_OWN.search(message):
-            return f"a page has no `{history[1]}`, which is IPython's own"
-        if lacks:
-            return f"it raises `{message}`"
-        return f"it raises `{message}`, which the notebook does not show. If that is meant, tag it `raises-exception`"
-
-
-def _is_stored(message: str, program: Program) -> bool:
-    """Whether the notebook lacked the very same module or file."""
-    stored = " ".join(str(output.get("evalue", "")) for output in program.cell.outputs)
-    return all(name in stored for name in re.findall(r"'([^']+)'", message)[:1])
 
 
 def _imports(code: str) -> list[ast.stmt]:

@@ -19,9 +19,9 @@ from lessonkit.importing.markup import BLOCKS, HEADINGS, TABLE_PARTS, attribute
 from lessonkit.runner.markup import to_html
 
 JOINER = "&#8288;"  # invisible, and keeps a formula's dollar sign apart from a letter
-_SPECIAL = re.compile(r"[\\`*\[\]{]|(?<![^\W_])_|_(?![^\W_])|<|&(?=#?\w+;)|\$|~(?=~)")
-_REFERENCES = {"<": "&lt;", "&": "&amp;", "~": "&#126;"}
-_LINE_START = re.compile(r"^(?:[#>]|[-+](?= |$)|[-|: ]*-[-|: ]*$|=+ *$|/(?=/)|\?\?\?|!!!|:(?= )|['´‘’]{3})", re.M)
+_SPECIAL = re.compile(r"[\\`*\[\]{]|(?<![^\W_])_|_(?![^\W_])|<|&(?=#?\w+;)|\$|~(?=~)|/(?=//)")
+_REFERENCES = {"<": "&lt;", "&": "&amp;", "~": "&#126;", "/": "&#47;"}
+_LINE_START = re.compile(r"^(?:[#>]|[-+](?= |$)|[-|: ]*-[-|: ]*$|=+ *$|id *:|\?\?\?|!!!|:(?= )|['´‘’]{3})", re.M)
 _ADDRESS = re.compile(r"(https?://[^\s<>\"\\]*[\w/])")
 _MARKS = {"em": "*", "strong": "**"}
 _LIST = re.compile(r"(?:-|\d+\.) ")
@@ -198,7 +198,7 @@ class Writer:
                 return self._code(self._formulas.found[int(found[1])].written, in_table)
             tex = " ".join(formula.tex.split())
             if in_table:
-                tex = re.sub(r"(\{[lcr|]+\})|\\\||\|", _in_table, tex)
+                tex = re.sub(r"(\{[lcr|]+\})|\\\||\|", _in_table, tex).strip()
             before, after = text[: found.start()][-1:], text[found.end() :][:1]
             marks = "$$" if formula.display else "$"
             gaps = [JOINER * bool(re.match(r"[\w\\${]", side)) for side in (before, after)]
@@ -261,7 +261,7 @@ class Writer:
         if not isinstance(node, Tag):
             is_code = node.find_parent(["pre", "code"]) is not None
             text = self._formulas.restored(str(node)) if is_code else re.sub(r"[ \t\n]+", " ", str(node))
-            text = _as_references(r"[<>&`*_\\$\[\n|{]", text)
+            text = _as_references(r"[<>&`*_\\$\[\n|{~]|/(?=//)", text)
             return self._formulas.placeholder.sub(self._mathml, text)
         for name in ("src", "href"):
             if address := attribute(node, name):
