@@ -16,6 +16,7 @@ from scripts.benchmarks.bench_needs import click, typical
 from scripts.benchmarks.page_bench.sites import small_site
 
 PACKAGES: list[object] = [{"lessonkit": {"packages": ["contourpy", "sympy"]}}]
+EXERCISE = "/// fill | Largest\n    id: x{n}\n\n```python\nprint(___total.max()___)\n```\n///\n\n"
 # The time that the page's scripts take for one letter typed into the first cell.
 TYPE = """() => {
   const start = performance.now();
@@ -29,21 +30,26 @@ def cell(name: str, code: str) -> str:
 
 
 def notebook(count: int) -> str:
-    """Each cell takes 20 ms, draws unseeded numbers and changes an array in place. No result is in the cache."""
+    """Each cell takes 20 ms, draws unseeded numbers and changes an array in place. Every tenth has an exercise below it."""
+    # The comment keeps the build from finding its results in the cache.
     first = cell("first", f"import time, numpy as np  # {uuid.uuid4()}\ntotal = np.zeros(1000)")
     step = "time.sleep(0.02)\ntotal += np.random.rand(1000)\ntotal.mean()"
-    return "---\nnotebook: true\n---\n\n" + first + "".join(cell(f"c{n}", step) for n in range(2, count + 1))
+    cells = (cell(f"c{n}", step) + (EXERCISE.format(n=n) if n % 10 == 5 else "") for n in range(2, count + 1))
+    return "---\nnotebook: true\n---\n\n" + first + "".join(cells)
 
 
 def low_cells(page: Page, count: int) -> str:
     click(page, "first")
     first, again = click(page, f"c{count}"), typical(page, f"c{count}")
     others = [click(page, f"c{n}") for n in range(count - 1, count // 2, -count // 20)]
+    page.locator(f'[data-lesson="x{count - 5}"]').scroll_into_view_if_needed()
+    Widget(page, f"x{count - 5}").fill(["max(total)"])
+    check = typical(page, f"x{count - 5}", "check")
     Widget(page, "first").write("import time, numpy as np\ntotal = np.ones(1000)")
     typing = median(page.evaluate(TYPE) for _ in range(9))
     return (
         f"the last cell {first:.0f} ms, again {again}, others in the lower half {median(others):.0f} ms "
-        f"(at most {max(others):.0f}); a letter typed into the first {typing:.0f} ms"
+        f"(at most {max(others):.0f}); the last Check {check}; a letter typed into the first {typing:.0f} ms"
     )
 
 
@@ -79,7 +85,7 @@ def main() -> None:
                 print(f"{plugins}: a page that imports none saves {visit_bytes(page, site):,} bytes", flush=True)
                 if plugins is PACKAGES:
                     print(packages(page), flush=True)
-        for count in (100, 1000):
+        for count in (90, 900):
             pages, times = {"index": notebook(count)}, []
             for _ in range(2):
                 started = time.perf_counter()
@@ -87,7 +93,9 @@ def main() -> None:
                 times.append(time.perf_counter() - started)
             with serving(site) as address, browser.new_context() as context:
                 (page := context.new_page()).goto(address)
-                print(f"{count} cells: build {times[0]:.1f} s, again {times[1]:.1f} s; {low_cells(page, count)}")
+                print(
+                    f"{count} cells and {count // 10} exercises: build {times[0]:.1f} s, again {times[1]:.1f} s; {low_cells(page, count)}"
+                )
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import * as shelf from "../progress/shelf.ts";
 import * as work from "../progress/work.ts";
 import { givesWay, isIdle, Job, warmUp } from "../python/client.ts";
 import type { Done, OutputEvent, Request } from "../python/protocol.ts";
+import { together } from "./dependents.ts";
 import { Exercise } from "./exercise.ts";
 import { neededIds, type Page } from "./widget.ts";
 
@@ -43,13 +44,14 @@ const rootsIn = (page: Document) => [...page.querySelectorAll<HTMLElement>(".les
 function mount(roots: HTMLElement[], settings: Settings, left: AbortSignal): Page {
   const page: Page = { widgets: new Map(), settings, left };
   for (const root of roots) page.widgets.set(root.dataset.lesson!, createWidget(root, page));
-  const restore = (key?: string) => {
-    for (const widget of page.widgets.values()) {
-      if (key && key !== widget.key) continue;
-      widget.restore(widget.saved);
-      widget.showUndo();
-    }
-  };
+  const restore = (key?: string) =>
+    together(page, () => {
+      for (const widget of page.widgets.values()) {
+        if (key && key !== widget.key) continue;
+        widget.restore(widget.saved);
+        widget.showUndo();
+      }
+    });
   restore();
   work.watch("elsewhere", left, restore);
   return page;

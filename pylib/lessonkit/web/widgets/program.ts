@@ -15,8 +15,8 @@ export abstract class Program extends Exercise {
     this.on("run", () => this.run("run"));
   }
 
-  override get needs() {
-    return this.authorsNeeds;
+  override get usesEdits(): boolean {
+    return false;
   }
 
   override get authorsCode(): string {

@@ -19,6 +19,7 @@ import { offersUndo, replaced, undone } from "../progress/undo.ts";
 import * as work from "../progress/work.ts";
 import { Job, type Progress, stopRunningJob } from "../python/client.ts";
 import type { Cell, Done, OutputEvent, Request } from "../python/protocol.ts";
+import { asNeed, type Need, tellDependents } from "./dependents.ts";
 import { ask } from "./question.ts";
 
 /** Written by the kind's Python module. */
@@ -77,6 +78,7 @@ export abstract class Widget {
   #loopHint?: ReturnType<typeof setTimeout>;
   #stopOther?: HTMLButtonElement;
   #clicks = 0;
+  #neededWidgets?: Widget[];
   /** What the output on screen was made from. */
   shown: Pick<Result, "stamp" | "files">;
 
@@ -134,11 +136,16 @@ export abstract class Widget {
   }
 
   get #needed(): Widget[] {
-    return this.neededIds.map((id) => this.page.widgets.get(id)!);
+    return this.#neededWidgets ??= this.neededIds.map((id) => this.page.widgets.get(id)!);
+  }
+
+  /** False for what runs on the author's cells, whatever the learner has made of them. */
+  get usesEdits(): boolean {
+    return true;
   }
 
   get needs(): Cell[] {
-    return this.#needed.map(({ id, codeForOthers, spec }) => ({ id, code: codeForOthers, raises: spec.raises }));
+    return !this.usesEdits ? this.authorsNeeds : this.#needed.map((need) => asNeed(need).cell);
   }
 
   get authorsNeeds(): Cell[] {
@@ -274,8 +281,10 @@ export abstract class Widget {
   }
 
   /** Identifies the code behind an output. The author's own code, in any language, counts as empty. */
-  stamp(own: string | undefined, needs = this.needs): string {
-    const edited = needs.filter(({ id, code }) => code !== this.page.widgets.get(id)!.authorsCode);
+  stamp(own: string | undefined): string {
+    const edited = this.usesEdits
+      ? this.#needed.map(asNeed).filter(({ edited }) => edited).map(({ cell }) => cell)
+      : [];
     return `${own === undefined ? "" : digest(own)}/${edited.length ? digest(JSON.stringify(edited)) : ""}`;
   }
 
@@ -300,33 +309,31 @@ export abstract class Widget {
     if (Object.keys(this.shown.files ?? {}).length) this.showStaleness();
   }
 
-  #uses(need: Widget): boolean {
-    return need.solved === undefined || (this.spec.uses?.includes(need.id) ?? true);
+  #uses({ solved, cell }: Need): boolean {
+    return solved === undefined || (this.spec.uses?.includes(cell.id) ?? true);
   }
 
   /** For what runs on the author's cells, whatever the learner has made of them. */
   showUnusedEdits(): void {
-    const edited = this.#needed.filter((need) => need.codeForOthers !== need.authorsCode && this.#uses(need));
+    const edited = this.#needed.map(asNeed).filter((need) => need.edited && this.#uses(need));
     const key = edited.some((need) => need.solved === undefined) ? "edits_unused" : "answers_unused";
     this.notice("edits", edited.length ? key : undefined);
   }
 
   /** For what runs the learner's answers: say which of them the course's solutions still stand in for. */
   showWhoseAnswers(): void {
-    const exercises = this.#needed.filter((need) => need.solved !== undefined && this.#uses(need));
+    const exercises = this.#needed.map(asNeed).filter((need) => need.solved !== undefined && this.#uses(need));
     if (!exercises.length) return;
     const unsolved = exercises.filter((need) => !need.solved);
     this.root.dataset.answers = unsolved.length ? "course" : "own";
     this.notice("answers", unsolved.length ? "answers_unsolved" : "answers_own");
-    const links = unsolved.map(({ root, title }) => element("a", { href: `#${root.id}` }, title));
+    const links = unsolved.map(({ widget: { root, title } }) => element("a", { href: `#${root.id}` }, title));
     this.part("[data-notice=answers]").append(...links.flatMap((link, n) => [n ? ", " : " ", link]));
   }
 
   /** Tell this widget, and those that need it, that its code has changed. */
   tellOthers(): void {
-    for (const widget of this.page.widgets.values()) {
-      if (widget === this || widget.neededIds.includes(this.id)) widget.needsEdited();
-    }
+    tellDependents(this.page, new Set([this.id]));
   }
 
   /** Open a setup cell that is folded or hidden. */
