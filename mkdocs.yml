@@ -98,6 +98,7 @@ nav:
       - authors/exercises.md
       - authors/grading.md
       - authors/widgets.md
+      - authors/packages.md
       - authors/settings.md
       - authors/translations.md
       - authors/deploying.md

@@ -30,7 +30,7 @@ def cell(name: str, code: str) -> str:
 
 
 def notebook(count: int) -> str:
-    """Each cell takes 20 ms, draws unseeded numbers and changes an array in place. Every tenth has an exercise below it."""
+    """Each cell takes 20 ms, draws unseeded numbers and changes an array. Every tenth has an exercise below it."""
     # The comment keeps the build from finding its results in the cache.
     first = cell("first", f"import time, numpy as np  # {uuid.uuid4()}\ntotal = np.zeros(1000)")
     step = "time.sleep(0.02)\ntotal += np.random.rand(1000)\ntotal.mean()"
@@ -93,9 +93,8 @@ def main() -> None:
                 times.append(time.perf_counter() - started)
             with serving(site) as address, browser.new_context() as context:
                 (page := context.new_page()).goto(address)
-                print(
-                    f"{count} cells and {count // 10} exercises: build {times[0]:.1f} s, again {times[1]:.1f} s; {low_cells(page, count)}"
-                )
+                built = f"build {times[0]:.1f} s, again {times[1]:.1f} s"
+                print(f"{count} cells and {count // 10} exercises: {built}; {low_cells(page, count)}")
 
 
 if __name__ == "__main__":

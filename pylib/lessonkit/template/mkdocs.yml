@@ -18,6 +18,7 @@ plugins:
   - lessonkit:
       modules: []  # your own .py files, such as [shapes.py]
       data: []  # files and folders that lessons open, such as [data/orbits.csv]
+      packages: []  # besides numpy, such as [sympy]
 
 markdown_extensions:
   - admonition

@@ -1,5 +1,5 @@
 // Starts Pyodide's CPython without Pyodide's JavaScript bridge, which the runner does not need.
-// This file, files.ts, snapshot.ts and the two *-copy.ts are all that depend on Emscripten's and Pyodide's insides.
+// This file, files.ts, packages.ts, snapshot.ts and the two *-copy.ts are all that depend on Emscripten's and Pyodide's insides.
 
 import { PACKAGES } from "./packages.ts";
 import { type Insides, type Snapshot, type Taken, takeSnapshot } from "./snapshot.ts";
