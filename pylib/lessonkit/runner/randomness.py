@@ -7,6 +7,7 @@ its state also serves a run with another seed.
 import _random
 import functools
 import os
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -92,6 +93,10 @@ class Randomness:
         self._adopt(random, random.seed, random.getstate, "getstate", "setstate")
 
     def adopt_numpy(self, random: Any) -> None:
+        if sys.platform == "emscripten":
+            from lessonkit.runner.native.random_integers import install
+
+            install(random)
         plain_seed, bit_generator = random.seed, random.get_bit_generator
 
         def state() -> object:

@@ -28,7 +28,7 @@ show.pixels(np.eye(2))
 import gzip, io, csv, random, zipfile, _colorize, encodings.ascii, encodings.cp437, encodings.latin_1
 import numpy as np
 from lessonkit import shelf
-from lessonkit.runner import complete, errors, trace, widgets
+from lessonkit.runner import complete, errors, pretty, trace, widgets
 from lessonkit.runner.grading import grade, predict
 saved = io.BytesIO()
 np.savez_compressed(saved, a=np.unique([1, 1]))
@@ -38,7 +38,7 @@ np.maen(1)
     "from lessonkit import show; show.histogram([1]); show.field([[0, 1]]); show.graph({0: ('', (), 0, 0)})",
     "import numpy as np; np.random.default_rng(0).normal()",
     "import numpy as np; np.linalg.inv(np.eye(2))",
-    "import decimal, fractions, heapq, pprint, statistics, string, timeit; help(len)",
+    "import decimal, fractions, heapq, pprint, statistics, string, timeit; help(len)\nfrom lessonkit import ipython",
 ]
 
 

@@ -113,6 +113,10 @@ wrap.__enter__(); np.arange(100_000).sum()
 repr(big * big), repr(big.astype(np.int32)), repr(np.int32(3)), repr(np.int32), repr(np.arange(3).cumsum())
 n = big * big // big % 3; [np.bincount(n), np.arange(3)[n], np.arange(3).take(n), np.repeat(n, n)[:3]][1:]
 np.random.default_rng(5).integers(0, 2**40, 3), np.random.RandomState(5).permutation(3)
+np.random.seed(3); np.random.randint(50_000, 100_000, 3) ** 2, np.random.choice(100_000, 3) ** 2
+np.random.seed(3); repr(np.random.randint(10, size=3)), repr(np.random.randint(10)), repr(np.random.randint(2**40))
+np.random.RandomState(3).randint(50_000, 100_000, 3, np.int32) ** 2, np.random.RandomState(3).randint(0, 2**40, 3)
+np.random.default_rng(3).integers(50_000, 100_000, 3, int, True) ** 2
 np.random.SeedSequence([2**40, 7]).generate_state(2)
 a = np.eye(2, dtype=int); np.einsum("ii->i", a)[:] = 5; a
 """.strip().split("\n")
