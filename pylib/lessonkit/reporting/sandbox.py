@@ -16,7 +16,7 @@ from lessonkit.toolchain.host import Host, Launch
 
 # The time limit of an answer that no page has accepted: some seconds, and a multiple of the solution's time.
 BASE_SECONDS, LOOP_SECONDS, SLOWDOWN = 3.0, 1.0, 10
-BATCH_SECONDS, BATCH_SOLUTIONS = 2.0, 20  # a batch takes so long that the self-test after it costs little
+BATCH_SECONDS, BATCH_SOLUTIONS = 4.0, 20  # a batch takes so long that the self-test after it costs little
 SOLUTION_PATIENCE = 3  # times its limit, since the first run also loads libraries and data
 MAX_FEEDBACK = 1_000
 _ALWAYS_WRONG = "raise SystemExit(1)"

@@ -20,6 +20,8 @@ def test_comments_layout_and_names_of_ones_own_do_not_count():
     assert form("def f(x):\n    a = x+1\n    return a") == form(
         "def f( x ):\r\n\r\n  b = (x + 1)  # one\r\n  return b\n"
     )
+    twice = "def f():\n    {} = 1\ndef g():\n    {} = 2"
+    assert form(twice.format("total", "total")) == form(twice.format("a", "b"))
 
 
 @pytest.mark.parametrize(
@@ -29,6 +31,9 @@ def test_comments_layout_and_names_of_ones_own_do_not_count():
         ("x = 1", "x = True"),
         ("x = 'a'", "x = a"),
         ("total = 1", "mine = 1"),  # a check may look for it
+        ("def f():\n    [total for total in x]\n    return total", "def f():\n    [a for a in x]\n    return a"),
+        ("def f():\n    global total\n    total = 1", "def f():\n    global total\n    a = 1"),
+        ("def f(y=total):\n    total = 1", "def f(y=a):\n    a = 1"),
         ("a = 1\nb = 2\na", "a = 1\nb = 2\nb"),
         ("x", "x;"),
         ("print(x)", "print(x)  # no longer the starter's line"),
@@ -53,7 +58,8 @@ def behaviour(program):
     return printed.getvalue()
 
 
-LINES = ["{0} = 1", "{0} = {1} + 1", "print({0})"]
+LINES = ["{0} = 1", "{0} = {1} + 1", "print({0})", "print([{0} for {1} in [5]])"]
+LINES += ["def f():\n    {0} = 7\n    print({1})\nf()", "def f({0}):\n    {1} = 8\n    print({0})\nf(9)"]
 variable = st.sampled_from("abc")
 lines = st.lists(st.tuples(st.sampled_from(LINES), variable, variable), min_size=1, max_size=4)
 
