@@ -24,8 +24,7 @@ class Frame:
         self.gaps: list[Prose] = []
         self.spec: dict[str, Any] = {"needs": [link.id for link in item.chain], "version": item.version}
         if item.notebook:  # a list for each cell would make the page grow with the square of their number
-            answers = item.options["input"].split("|") if "input" in item.options else []
-            self.spec |= {"needs": len(item.chain), "uses": item.uses, "answers": answers}
+            self.spec |= {"needs": len(item.chain), "uses": item.uses, "answers": item.own_inputs}
             self.spec |= {"raises": True} if "raises" in item.options else {}
         self.secret: dict[str, Any] = {}
 

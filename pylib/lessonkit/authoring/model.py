@@ -105,10 +105,14 @@ class Item:
         return self.options.get("solution") == "hidden"
 
     @property
+    def own_inputs(self) -> list[str]:
+        """The answers that the author gives to its input()."""
+        return self.options["input"].split("|") if "input" in self.options else []
+
+    @property
     def inputs(self) -> list[str]:
-        """The answers that the author gives to input()."""
-        given = (item.options["input"] for item in [*self.chain, self] if "input" in item.options)
-        return [answer for answers in given for answer in answers.split("|")]
+        """With those of the cells that run first."""
+        return [answer for item in [*self.chain, self] for answer in item.own_inputs]
 
     def seconds(self, default: float) -> float:
         return float(self.options.get("timeout", default))

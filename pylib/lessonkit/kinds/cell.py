@@ -84,7 +84,7 @@ class Setup(Run):
 
 
 def _run(trial: "Trial") -> "Screen":
-    screen, answers = trial.press("run"), trial.item.inputs
+    screen, answers = trial.press("run"), trial.item.own_inputs if trial.item.notebook else trial.item.inputs
     while screen.asking:
         if not answers:
             raise Failure('asks for more input than it is given. Add the answer to its input="first|second".')
