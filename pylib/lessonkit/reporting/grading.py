@@ -106,3 +106,5 @@ def grade_all(everything: list[Answers], launch: Launch, on_progress: OnProgress
         for sandbox in sandboxes:
             sandbox.stop()
         threads.shutdown()
+        for sandbox in sandboxes:  # one may have been restarting just then
+            sandbox.stop()

@@ -65,9 +65,8 @@ def answers_in(entry: Entry) -> Iterator[Answer]:
 def _graded(answer: Answer, answers: Answers) -> Mark:
     text = answer["text"]
     if "attempts" not in answer:
-        return Mark(
-            {"correct": Status.SOLVED, "wrong": Status.WRONG}.get(answer.get("verdict", ""), Status.BEGUN), text
-        )
+        status = {"correct": Status.SOLVED, "wrong": Status.WRONG}.get(answer.get("verdict", ""), Status.BEGUN)
+        return Mark(status, text, "Picked as the faulty line." if answers.exercise.is_program else "")
     verdict = answers.verdict(answer)
     status = Status.SOLVED if verdict.passed else Status.REVIEW if verdict.review else Status.WRONG
     verbatim = answers.exercise.is_verbatim_solution(text)

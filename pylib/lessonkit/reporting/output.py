@@ -47,9 +47,11 @@ def refuse_to_overwrite(folder: Path) -> None:
 
 def refuse_to_publish(folder: Path, site: Site, root: Path) -> None:
     """`root` is the folder of the course's configuration."""
-    sources = ((Path(name), (root / page.lesson.file).resolve()) for name, page in site.pages.items())
+    files = {Path(name): root / page.lesson.file for name, page in site.pages.items()}
     published = {
-        file.parents[len(name.parts) - 1] for name, file in sources if file.match(name.name) and file.is_file()
+        file.parents[len(name.parts) - 1].resolve()  # the folder of the pages
+        for name, file in files.items()
+        if file.parts[-len(name.parts) :] == name.parts and file.is_file()
     }
     published |= {file.resolve().parent for file in site.course.data.values()} - {root, *root.parents}
     for above in [folder.resolve(), *folder.resolve().parents]:

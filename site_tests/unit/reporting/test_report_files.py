@@ -57,12 +57,13 @@ def test_a_bad_file_is_listed_with_its_reason_and_the_rest_are_counted(small_cou
     }
     fine = {
         "plain.json": good,
-        "windows.json": export(right()).replace("\n", "\r\n").encode("utf-8-sig"),
+        "first.json": export(right(), format=1),
+        "windows.json": export(right(), format=2).replace("\n", "\r\n").encode("utf-8-sig"),
         "notepad.txt": export(right(), "Zoë").encode("utf-16"),
         ".DS_Store": b"\0",
     }
     report = small_course.report(tmp_path, fine | {name: content for name, (content, _) in bad.items()})
-    assert solved(report) == {"plain": 1, "windows": 1, "Zoë": 1}
+    assert solved(report) == {"first": 1, "plain": 1, "windows": 1, "Zoë": 1}
     reasons = {name: reason for name, (_, reason) in bad.items()} | {"huge.json": "100 MB", "link": "link to a folder"}
     assert {path.name for path, _ in report.skipped} == reasons.keys()
     for path, reason in report.skipped:
