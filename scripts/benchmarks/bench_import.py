@@ -8,6 +8,7 @@ look as if they download, install or use a shell are not given to it, and are no
 """
 
 import argparse
+import json
 import os
 import re
 import shutil
@@ -22,7 +23,6 @@ from typing import Any, NamedTuple
 import nbformat
 from nbclient import NotebookClient
 
-from lessonkit import scaffold
 from lessonkit.authoring.model import Item
 from lessonkit.authoring.verifier import printed
 from lessonkit.importing.config import Config
@@ -135,6 +135,13 @@ def compared(imported: Imported, items: list[Item], runs: int = 2) -> Iterator[t
             yield cell, "other output", f"Jupyter: {theirs!r:.400}\n    page:    {ours!r:.400}"
 
 
+def _new_course(scratch: Path, index: str = "") -> Path:
+    (scratch / "course" / "docs").mkdir(parents=True)
+    config = {"site_name": "Imported", "theme": "material", "plugins": [{"lessonkit": {"pyodide_index": index}}]}
+    (scratch / "course" / "mkdocs.yml").write_text(json.dumps(config), "utf-8")
+    return scratch / "course"
+
+
 def _imported(course: Path, path: Path) -> Imported:
     with closing(Results()) as results:
         return Importer(Config(course / "mkdocs.yml"), results).add(path)
@@ -145,13 +152,11 @@ def _score(counts: Counter[str]) -> str:
     return f"{hits} of {counted} cells, {hits / max(counted, 1):.1%}"
 
 
-def agreement(folder: Path) -> None:
+def agreement(folder: Path, index: str) -> None:
     total: Counter[str] = Counter()
     for path in sorted(path for path in folder.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts):
         with TemporaryDirectory() as scratch:
-            scaffold.create(course := Path(scratch, "course"))
-            (course / "docs" / "weather.md").unlink()
-            (course / "docs" / "index.md").unlink()
+            course = _new_course(Path(scratch), index)
             imported = _imported(course, path)
             _, site = build_course(course / "mkdocs.yml", Path(scratch, "site"))
             outcomes = list(compared(imported, site.pages[imported.page.name].lesson.items))
@@ -174,7 +179,7 @@ def speed() -> None:
             cells.append(V4.new_markdown_cell(f"## Step {n}\nAdd $x^{{{n}}}$:\n- one\n  - *two*"))
             cells.append(V4.new_code_cell(f"x[{n}] += {time.time()}\nx[:{n}].size"))
         with TemporaryDirectory() as scratch:
-            scaffold.create(course := Path(scratch, "course"))
+            course = _new_course(Path(scratch))
             Path(scratch, "long.ipynb").write_text(V4.writes(V4.new_notebook(cells=cells)), "utf-8")
             start = time.perf_counter()
             counts = _imported(course, Path(scratch, "long.ipynb")).counts
@@ -185,8 +190,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--speed", action="store_true", help="time the import of 30 and of 300 code cells")
+    parser.add_argument("--pyodide-index", default="", help="a mirror's address, or a folder's absolute path")
     arguments = parser.parse_args()
     if arguments.folder:
-        agreement(arguments.folder)
+        agreement(arguments.folder, arguments.pyodide_index)
     if arguments.speed or not arguments.folder:
         speed()
