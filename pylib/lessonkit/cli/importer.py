@@ -1,7 +1,9 @@
 """`lessonkit import`."""
 
 import argparse
+import io
 import os
+import sys
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
@@ -53,6 +55,8 @@ def _import(arguments: argparse.Namespace, console: Console) -> Exit:
     from lessonkit.importing.notebook import CannotImport
 
     generator_of(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the list quotes the notebook, which not every terminal can show
+        sys.stdout.reconfigure(errors="replace")
     config, outcome = Config(arguments.config_file, arguments.generator == "zensical"), Exit.PASSED
     paths = [path for given in arguments.notebooks for path in sorted(given.glob("*.ipynb")) or [given]]
     try:

@@ -16,6 +16,8 @@ _DISPLAYS = {"Markdown", "Latex", "Math", "HTML", "SVG", "Image", "YouTubeVideo"
 
 
 def _raw(cell: Cell) -> list[Part]:
+    if cell.type != "raw":
+        cell.note(f"Its type `{cell.type}` is unknown, so it is taken for a raw cell.")
     kind, text = cell.format.rpartition("/")[2].lower(), nbgrader.public_prose(cell)
     if kind in ("markdown", "html"):
         return [Markup(cell, text, kind == "html")]
