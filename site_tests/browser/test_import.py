@@ -58,9 +58,7 @@ def test_the_pages_pass_lessonkit_check(course):
 def test_cells_print_what_jupyter_does(course, name):
     _, imported, items = course
     outcomes = list(compared(imported[name], items[name], runs=1))
-    others = {
-        cell.number: outcome for cell, outcome, _ in outcomes if outcome not in ("same output", "same but for int32")
-    }
+    others = {cell.number: outcome for cell, outcome, _ in outcomes if outcome != "same output"}
     assert (len(outcomes) - len(others), others) == AGREEMENT[name], [detail for *_, detail in outcomes if detail]
 
 

@@ -9,7 +9,12 @@ from lessonkit.importing.source import parsed, replaced
 from lessonkit.runner.grading import names
 
 STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
-_STUB = re.compile(r"#\s*YOUR CODE HERE|raise NotImplementedError(?:\(\))?\s*\Z")
+# The comment alone may have been left above an answer.
+_STUB = re.compile(
+    r"#\s*YOUR CODE HERE.*(?:\s*\Z|\s*(?:raise|pass|\.\.\.|return None\b|return$))"
+    r"|raise NotImplementedError(?:\(\))?\s*\Z",
+    re.MULTILINE,
+)
 _AUTOTEST = re.compile(r"^([ \t]*)#+ *(?:HASHED )?AUTOTEST (.*)", re.MULTILINE)
 # nose is unmaintained, and its assertions are unittest's.
 _NOSE = re.compile(r"assert(?:_[a-z]+)+|ok_|eq_")

@@ -65,7 +65,7 @@ class Sorter:
         cell.notes += notes
         self.installs += installs
         if language != "python" and not failure:
-            return [Markup(cell, code, language == "html")]
+            return [Markup(cell, nbgrader.public_prose(cell).lstrip().partition("\n")[2], language == "html")]
         if len(code) > MAX_CODE_CHARACTERS:
             failure = f"a cell holds at most {MAX_CODE_CHARACTERS:,} characters"
         if "skip-execution" in cell.tags:

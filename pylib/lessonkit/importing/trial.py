@@ -11,7 +11,7 @@ from lessonkit.authoring.origins import Origins
 from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.syntax import Scanner
 from lessonkit.authoring.verifier import DAYS_AHEAD, Runner, Verifier
-from lessonkit.importing import errors, exercises, mentions
+from lessonkit.importing import errors, exercises, magics, mentions
 from lessonkit.importing.model import Exercise, Markup, Part, Program
 from lessonkit.importing.page import source_of
 from lessonkit.importing.source import parsed, replaced
@@ -29,9 +29,9 @@ _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 class Trial:
     def __init__(self, run: Runner, seconds: float, missing: dict[str, str], clashes: list[str]) -> None:
         """`missing` and `clashes` are those of `Requirements`."""
-        self._clashes = clashes
+        self._verifier = Verifier(run, "en", seconds, Problems(), [])
+        self._missing, self._clashes = missing, clashes
         self._is_intact = True  # all code so far has been carried over
-        self._verifier, self._missing = Verifier(run, "en", seconds, Problems(), []), missing
         self._chain: list[Item] = []
         self._lost, self._unfinished = Origins(), Origins()  # by the number of the cell at fault
         self._imported: set[str] = set()
@@ -122,7 +122,7 @@ class Trial:
     def _salvage(self, program: Program, imports: list[ast.stmt]) -> list[Program]:
         """The imports of a cell that cannot run, which the cells below may still need."""
         rest = Program(program.cell, "", suffix="-imports")
-        for line in map(ast.unparse, imports):
+        for line in (line for line in map(ast.unparse, imports) if line != magics.IMPORT):
             item = self._item(Program(program.cell, f"{rest.code}\n{line}".strip(), suffix=rest.suffix))
             if not self._lacks(line) and self._verifier.ask("run", item, item.code.text)[-1]["status"] == "ok":
                 rest.code = item.code.text

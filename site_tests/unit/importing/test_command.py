@@ -103,11 +103,12 @@ def test_a_page_never_reads_another_notebooks_file(imported, tmp_path):
 
 def test_a_solution_is_published_only_inside_an_exercise(imported):
     text, fences, notes = imported(
-        code("def f(x):\n    return x + 41", solution=True, grade_id="1"),
+        code("def f(x):\n    # YOUR CODE HERE\n    return x + 41", solution=True, grade_id="1"),
         code("### AUTOTEST f(1); f(2)", grade=True),
         code("assert f(0) == 0", grade=True),
         "def g():\n    ### BEGIN SOLUTION\n    return 'unclosed'",
         code("assert g() == 'wrong'\n### BEGIN HIDDEN TESTS\nassert g() != 'hidden'\n### END HIDDEN TESTS", grade=True),
+        code("%%markdown\nA hidden answer", solution=True),
     )
     assert fences[:3] == ["python starter", "python solution", 'python inputs cases="1"']
     assert fences[-1] == 'python run raises="NotImplementedError"' and not re.search("unclosed|hidden", text)

@@ -10,6 +10,7 @@ from lessonkit.importing.displays import split_off
 from lessonkit.importing.magics import IMPORT, translate
 from lessonkit.importing.source import as_on_a_page, literal, parsed
 
+pytestmark = pytest.mark.filterwarnings("ignore:invalid escape")
 QUICK = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 
 
@@ -79,7 +80,6 @@ def test_fixed_content_becomes_prose():
     assert split_off("Image('a.png')", set()) is None and split_off("Math(x)", {"Math"}) is None
 
 
-@pytest.mark.filterwarnings("ignore:invalid escape")
 @QUICK
 @given(st.text("a\"'\\\n\t é\r\xa0", max_size=12))
 def test_a_string_keeps_its_value_on_a_page(text):
