@@ -3,6 +3,7 @@ import json
 
 from playwright.sync_api import expect
 
+from accessibility import violations
 from courses import ROOT, write_course
 from lessonkit.checking.server import serving
 from lessonkit.cli import main
@@ -45,6 +46,7 @@ def test_the_report_on_a_named_export_agrees_with_the_page(tmp_path, visit):
         page.reload()
         expect(name).to_have_value("Zoë 김")
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        assert violations(page, within=".lesson-panel") == []
         with page.expect_download() as download:
             page.locator("[data-lesson-transfer]").get_by_role("button", name="Export my work").click()
         assert download.value.suggested_filename.startswith("test-course-zoë-김-20")

@@ -25,8 +25,9 @@ def test_a_course_withdraws_its_solutions_but_one_and_the_work_stays(tmp_path, v
             lesson[name].button("solution").click()
         expect(lesson.page.locator(".lesson-solution:visible")).to_have_count(2)
 
+        lesson.page.goto("about:blank")  # a build empties the site's folder
         build_site(write_course(tmp_path, pages, {"solutions": False}))
-        lesson.page.reload()
+        lesson.open("?again")  # within a second of the first build, the server would call the page unchanged
         expect(lesson["total"].root).to_have_attribute("data-verdict", "correct")
         expect(lesson["open"].root.locator(".lesson-solution")).to_contain_text("yes")
         expect(lesson.page.locator(".lesson-solution, [data-do=solution]")).to_have_count(2)
