@@ -7,8 +7,6 @@ from itertools import islice
 from types import BuiltinFunctionType, FunctionType
 from typing import Any, NamedTuple
 
-import numpy as np
-
 WIDTH = 79
 MAX_ITEMS = 1_000
 _BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), set: ("{", "}"), dict: ("{", "}")}
@@ -30,8 +28,6 @@ def _has_repr_of(value: object, kind: Any) -> bool:
 
 
 def _single(value: Any) -> str:
-    if type(value) is np.long:  # the default integer, which gives a desktop's values
-        return repr(np.int64(value))
     if _has_repr_of(value, type):
         return _name(value)
     if isinstance(value, FunctionType | BuiltinFunctionType):

@@ -83,6 +83,12 @@ def test_values_are_written_as_in_jupyter_only_on_a_notebook_page(convert):
     assert outputs(convert(cells[0])) == {"a": "<class 'int'>\n{1, 2}\n6.0"}
 
 
+def test_the_default_integer_has_its_desktop_name_only_on_a_notebook_page(convert):
+    code = cell("a", "import numpy as np\nprint([np.arange(4).sum(), np.int32(1)], np.arange(4).max())")
+    assert outputs(convert(notebook(code)))["a"] == "[np.int64(6), np.int32(1)] 3"
+    assert outputs(convert(code))["a"] == "[np.int32(6), np.int32(1)] 3"
+
+
 def test_exercises_and_prose_see_the_cells_above_and_leave_their_solutions(convert):
     page = convert(
         notebook(

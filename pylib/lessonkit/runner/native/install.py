@@ -123,6 +123,10 @@ def _check_integers(library: Library) -> None:
     integers.separate_named_types()
     for scalar, label in ((np.intc, b"numpy.int32"), (np.uintc, b"numpy.uint32")):
         _words[id(scalar) // 4 + layout.TYPE_NAME] = _c_array(ctypes.c_char, label + b"\0")
+    in_python = type("InPython", (), {"__repr__": integers.scalar_repr})  # its slot calls a class's `__repr__`
+    for default in (np.long, np.ulong):
+        integers.set_method(default, "__repr__", integers.scalar_repr)
+        _words[id(default) // 4 + layout.TYPE_REPR] = _words[id(in_python) // 4 + layout.TYPE_REPR]
 
 
 def _c_array(item: Any, values: Any) -> int:

@@ -4,6 +4,8 @@ The operation is done again in 64 bits. If its result has to go into a 32-bit ar
 get the arguments of the call that overflowed, and return its result, or None to keep what numpy made of it.
 """
 
+import ctypes
+import gc
 import sys
 from typing import Any
 
@@ -26,6 +28,22 @@ def separate_named_types() -> None:
     vars(np).update(uint=uint64)
     np.sctypeDict.update(uint=uint64)
     sys.modules["numpy._core.arrayprint"]._typelessdata.append(int64)  # as on a desktop, its repr names no dtype
+
+
+def set_method(owner: type, name: str, function: Any) -> None:
+    """On one of numpy's classes, which are immutable."""
+    (members,) = gc.get_referents(vars(owner))
+    members[name] = function
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
+
+
+def scalar_repr(number: Any) -> str:
+    """A notebook page names the default integer as Jupyter does on a desktop."""
+    from lessonkit.runner.run import active
+
+    run, char = active(), number.dtype.char
+    named = _WIDER if run and run.request.get("notebook") else {"l": np.intc, "L": np.uintc}
+    return repr(named[char](number))
 
 
 def _wraps() -> bool:

@@ -3,7 +3,7 @@
 These hold for the pinned versions on wasm32. After an upgrade, the tests of the loops show whether they still do.
 """
 
-TYPE_NAME, TYPE_NUMBER_METHODS = 3, 12  # PyTypeObject
+TYPE_NAME, TYPE_REPR, TYPE_NUMBER_METHODS = 3, 11, 12  # PyTypeObject
 CAPSULE_POINTER = 2  # PyCapsule
 FUNCTION_DEFINITION, DEFINITION_POINTER = 2, 1  # PyCFunctionObject, PyMethodDef
 # PyUFuncObject: functions, type_resolver, vectorcall, reserved3, _loops

@@ -1,11 +1,11 @@
 """numpy makes 32-bit random integers as np.int32, which here wraps round. Those of the default type must not."""
 
-import ctypes
 import functools
-import gc
 from typing import Any
 
 import numpy as np
+
+from lessonkit.runner.native.integers import set_method
 
 
 def _in_default_type(draw: Any, default: type) -> Any:
@@ -27,7 +27,5 @@ def _in_default_type(draw: Any, default: type) -> Any:
 
 def install(random: Any) -> None:
     for owner, name, default in ((random.RandomState, "randint", int), (random.Generator, "integers", np.int64)):
-        (members,) = gc.get_referents(vars(owner))  # the class is immutable
-        members[name] = _in_default_type(members[name], default)
-        ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
+        set_method(owner, name, _in_default_type(vars(owner)[name], default))
     random.randint = random.mtrand.randint = random.mtrand._rand.randint
