@@ -68,7 +68,7 @@ def test_a_pyodide_index_gives_what_pypi_lacks_by_its_hashes(choose, index, tmp_
         with pytest.raises(PackageError, match=r"fast-1\.0.* does not have the SHA-256"):
             choose("charts", pyodide=address)
         fast.unlink()
-        with pytest.raises(PackageError, match=r"has no fast-1\.0"):
+        with pytest.raises(PackageError, match=r"lacks fast-1\.0"):
             choose("charts", pyodide=address)
         assert not (tmp_path / "lessonkit.lock").exists()
         fast.write_bytes(sound)
@@ -92,6 +92,14 @@ def test_the_official_lock_file_is_the_default(choose, index, tmp_path, monkeypa
     assert {"pandas", "python-dateutil", "six"} <= chosen.keys() and "numpy" not in chosen
     assert all(text.endswith("from pyodide") for text in chosen.values()) and len(fetched) == len(chosen)
     assert official_address().endswith(f"/v{library.pyodide_version()}/full/")
+
+
+def test_a_folder_without_a_lock_file_need_hold_only_what_pypi_lacks(choose, index, tmp_path):
+    (tmp_path / "files").mkdir()
+    write_wheel(index, "six", "99")
+    assert choose("six", pyodide="files") == {"six": "99 from pypi"}
+    with pytest.raises(PackageError, match=r"lacks fastparquet-.*\.whl.* Copy what it lacks from https:"):
+        choose("fastparquet", pyodide="files")
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ class Settings:
     def _pinned(self) -> dict[Path, Pin]:
         try:
             pins = packages.pinned(self._packages, self.root / lock.NAME, self._distribution, self._wheels)
-            return {packages.archive(pin, self._distribution): pin for pin in pins}
+            return packages.archives(pins, self._distribution)
         except PackageError as error:
             self._report(next((e for e in self._packages if error.entry and error.entry in e), "packages:"), str(error))
             return {}

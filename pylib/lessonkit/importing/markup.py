@@ -119,4 +119,7 @@ class Sanitiser:
         # Black or white would vanish in one of the page's two colour schemes.
         if colour and not re.fullmatch("black|white|#0+|#f+", colour[1], re.IGNORECASE):
             kept["style"] = f"color: {colour[1]}"
+        elif colour and re.fullmatch("white|#f+", colour[1], re.IGNORECASE):
+            # White on white is how a notebook hides an answer until it is selected.
+            kept |= {} if re.search("background|bgcolor", self._cell.source) else {"class": "lesson-spoiler"}
         return kept

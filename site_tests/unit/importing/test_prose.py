@@ -230,3 +230,9 @@ def test_images_come_only_from_the_notebook_and_its_folder(tmp_path):
     assert [converted.files[name] for name in plain] == [b"own/a b.png", PICTURE, PICTURE]
     assert in_html == f"../{plain[0]}" and all(re.fullmatch(r"a_files/[\w-]+\.png", name) for name in converted.files)
     assert converted.notes.count("is left out") == len(refused)
+
+
+def test_white_text_stays_hidden_unless_it_had_a_background():
+    hidden, on_red = (Converted(f'It is <span style="color:white{more}">42</span>') for more in ("", ";background:red"))
+    assert [span.text for span in hidden.soup.select(".lesson-spoiler")] == ["42"]
+    assert "42" in on_red.soup.text and not on_red.soup.select(".lesson-spoiler")

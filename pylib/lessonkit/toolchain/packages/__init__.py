@@ -7,7 +7,7 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from lessonkit.toolchain import cache
 from lessonkit.toolchain.packages import lock, pypi
-from lessonkit.toolchain.packages.distribution import Distribution
+from lessonkit.toolchain.packages.distribution import Distribution, MissingFiles
 from lessonkit.toolchain.packages.lock import Pin
 
 
@@ -29,12 +29,20 @@ def pinned(wanted: list[str], lock_file: Path, distribution: Distribution, wheel
         same_runtime = earlier_inputs.get("runtime") == inputs["runtime"]
         kept = [pin for pin in pins if same_runtime or (pin.source == "pypi" and pin.file.endswith("-none-any.whl"))]
         pins = resolve(wanted, kept, distribution, provided)
-        for pin in pins:  # so that a lock file never names what could not be had
-            archive(pin, distribution)
+        archives(pins, distribution)  # so that a lock file never names what could not be had
         lock.write(lock_file, inputs, pins)
         cache.log.info("Wrote %s: %s. Commit it.", lock_file.name, ", ".join(f"{p.name} {p.version}" for p in pins))
     return pins
 
 
-def archive(pin: Pin, distribution: Distribution) -> Path:
-    return pypi.fetch(pin) if pin.source == "pypi" else distribution.fetch(pin)
+def archives(pins: list[Pin], distribution: Distribution) -> dict[Path, Pin]:
+    found, missing = {}, []
+    needed = {name for pin in pins for name in pin.depends}
+    for pin in sorted(pins, key=lambda pin: pin.name in needed):  # an error then names what the author has asked for
+        try:
+            found[pypi.fetch(pin) if pin.source == "pypi" else distribution.fetch(pin)] = pin
+        except MissingFiles:
+            missing.append(pin)
+    if missing:
+        raise MissingFiles(missing)
+    return found

@@ -29,10 +29,15 @@ def official_address() -> str:
     return f"{before}{library.pyodide_version()}{after}"
 
 
+class MissingFiles(PackageError):
+    def __init__(self, pins: list[Pin]) -> None:
+        files = ", ".join(pin.file for pin in pins)
+        super().__init__(f"`pyodide_index` lacks {files}. Copy what it lacks from {official_address()}.", pins[0].name)
+
+
 class Distribution:
     def __init__(self, index: str = "", root: Path = Path()) -> None:
         """`index` is an address, or a folder's path from `root`. Nothing is read until a package is asked for."""
-        self.is_chosen = bool(index)
         is_address = re.match(r"(https?|file)://", index) or not index
         self._index = index if is_address else (root / index).resolve().as_uri()
 
@@ -51,11 +56,14 @@ class Distribution:
             ) from error
 
     @cached_property
+    def own_lock(self) -> bytes | None:
+        """An index without one is taken to hold some of the official files."""
+        return self.read(LOCK) if self._index else None
+
+    @cached_property
     def _packages(self) -> dict[str, Any]:
-        """An index without a lock file of its own is taken to hold the official files."""
-        own = self.read(LOCK) if self.is_chosen else None
         try:
-            locked = json.loads(own or (web.node_modules() / "pyodide" / LOCK).read_bytes())
+            locked = json.loads(self.own_lock or (web.node_modules() / "pyodide" / LOCK).read_bytes())
             abi, packages = locked["info"]["abi_version"], locked["packages"].items()
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise PackageError(f"the {LOCK} of `pyodide_index` cannot be read: {error!r}.") from error
@@ -83,7 +91,7 @@ class Distribution:
     def fetch(self, pin: Pin) -> Path:
         def download(folder: Path) -> None:
             if (data := self.read(pin.file, pin.name)) is None:
-                raise PackageError(f"{self._index or official_address()} has no {pin.file}. Put it there.", pin.name)
+                raise MissingFiles([pin])
             if hashlib.sha256(data).hexdigest() != pin.sha256:
                 fix = "It is damaged, or another build: get it again, or use another `pyodide_index`."
                 raise PackageError(f"{pin.file} does not have the SHA-256 of its lock file. {fix}", pin.name)

@@ -103,7 +103,7 @@ class _Provider(AbstractProvider[_Need, _Candidate, Key]):
         if name in self._kept:
             yield self._kept[name]
         theirs = self._distribution.find(name)
-        if theirs and (self._distribution.is_chosen or any(need.by_pyodide for need in needs)):
+        if theirs and (self._distribution.own_lock or any(need.by_pyodide for need in needs)):
             yield theirs
             theirs = None
         limits = [str(need.versions) for need in needs if need.versions]
