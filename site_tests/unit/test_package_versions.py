@@ -98,8 +98,8 @@ def test_a_folder_without_a_lock_file_need_hold_only_what_pypi_lacks(choose, ind
     (tmp_path / "files").mkdir()
     write_wheel(index, "six", "99")
     assert choose("six", pyodide="files") == {"six": "99 from pypi"}
-    with pytest.raises(PackageError, match=r"lacks fastparquet-.*\.whl.* Copy what it lacks from https:"):
-        choose("fastparquet", pyodide="files")
+    with pytest.raises(PackageError, match=r"lacks astropy-.*\.whl.* Copy what it lacks from https:"):
+        choose("astropy", pyodide="files")
 
 
 @pytest.mark.parametrize(
