@@ -25,7 +25,9 @@ class Frame:
         self.spec: dict[str, Any] = {"needs": [link.id for link in item.chain], "version": item.version}
         if item.notebook:  # a list for each cell would make the page grow with the square of their number
             self.spec |= {"needs": len(item.chain), "uses": item.uses, "answers": item.own_inputs}
-            self.spec |= {"raises": True} if "raises" in item.options else {}
+            # Where the solution is withheld, the cells below get past the learner's unfinished answer.
+            self.spec |= {"raises": True} if "raises" in item.options or item.withholds_solution else {}
+            self.spec |= {"provides": item.provides} if item.provides else {}
         self.secret: dict[str, Any] = {}
 
     def pieces(self, body: Parts) -> list[str | Prose]:
@@ -78,7 +80,7 @@ class Frame:
         return [node("div", "lesson-controls", *groups), node("div", "lesson-status", role="status")]
 
     def output(self) -> Node:
-        shown = elements.events_as_nodes(self.item.output)
+        shown = [] if self.item.would_reveal else elements.events_as_nodes(self.item.output)
         box = node("div", "lesson-output", *shown, data_origin="build", role="group", aria_label=self.say("output"))
         box[1] |= {"tabindex": "0"} if shown else {}  # it can scroll sideways
         box[1]["translate"] = "no"

@@ -81,6 +81,7 @@ class Item:
     is_needed: bool = False
     notebook: bool = False  # its page is one, so its chain is all the cells above it
     uses: list[str] = field(default_factory=list)  # there: the exercises above that its variables come from
+    provides: list[str] = field(default_factory=list)  # there: the names that only its answer sets, and later cells use
     output: list[Event] = field(default_factory=list)
     reads: set[str] = field(default_factory=set)  # the shelf's files that its code looked for
     found: dict[str, Any] = field(default_factory=dict)  # answer key, controls or recording
@@ -95,6 +96,11 @@ class Item:
     @property
     def slow(self) -> bool:
         return "slow" in self.options
+
+    @property
+    def would_reveal(self) -> bool:
+        """Its output at build time comes from a solution that is withheld."""
+        return self.kind == "run" and any(link.withholds_solution and link.id in self.uses for link in self.chain)
 
     @property
     def folded(self) -> bool:

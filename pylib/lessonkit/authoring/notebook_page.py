@@ -1,5 +1,6 @@
 """A page with `notebook: true`, on which each cell sees the state of the cells above it."""
 
+import ast
 import copy
 import re
 from collections import defaultdict
@@ -12,6 +13,7 @@ from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.verifier import Verifier
 from lessonkit.authoring.verify import called
 from lessonkit.kinds import kind_named
+from lessonkit.runner.grading.names import bound, read, statements
 from lessonkit.runner.protocol import Event
 
 
@@ -39,7 +41,7 @@ def verify_notebook(verifier: Verifier, items: list[Item]) -> None:
     faults, skipped = Origins(), defaultdict(list)
     for item in _in_running_order(items):
         item.notebook = True
-        if item.language == "python" and (item.code.text or item.solution):
+        if item.language == "python" and (kind_named(item.kind).has_code or item.code.text):
             item.chain = list(runnable)
             _check_place(item, above, verifier.problems)
         trial = copy.copy(verifier)
@@ -63,6 +65,7 @@ def verify_notebook(verifier: Verifier, items: list[Item]) -> None:
             note = f"Not checked, because they use what this cell makes: {', '.join(map(called, victims))}."
             verifier.problems.add_note(report, note)
     _link(items)
+    _note_provided_names(items)
 
 
 def _check_place(item: Item, above: dict[str, Item], problems: Problems) -> None:
@@ -104,3 +107,17 @@ def _link(items: list[Item]) -> None:
         if _leaves_state(item):
             item.is_needed = True
             answers.run(item.cell["code"], item.id if kind_named(item.kind).is_exercise else "")
+
+
+def _note_provided_names(items: list[Item]) -> None:
+    """A right answer need not set every variable that the solution does. The cells below may use them all the same."""
+    setters: dict[str, Item | None] = {}  # None where the name exists whatever the learner answers
+    for item in _in_running_order(items):
+        answer = item if kind_named(item.kind).is_exercise else None
+        for statement in statements([item.cell["code"]]):
+            own = bound(statement) if isinstance(statement, ast.For | ast.With) else set()
+            for name in sorted(read(statement) - own) if _leaves_state(item) or not answer else []:
+                if (setter := setters.get(name)) and setter is not item and name not in setter.provides:
+                    setter.provides.append(name)
+            for name in bound(statement) if _leaves_state(item) else []:
+                setters[name] = setters.get(name, answer) if answer else None

@@ -39,9 +39,8 @@ class Downloads:
             made = remembered(f"notebook {page.url}", f"{say}{html}", lambda: notebook(lesson, page.url, html))
             name = self._asset(made)
             button = node("button", "", say["page.notebook"], type="button", disabled="", data_lesson_notebook=name)
-            panel.append(
-                node("div", "lesson-notebook", button, node("p", "", say["page.notebook_about"], role="status"))
-            )
+            about = say["page.notebook_with_packages" if self._course.requirements else "page.notebook_about"]
+            panel.append(node("div", "lesson-notebook", button, node("p", "", about, role="status")))
         return to_html(panel)
 
     def write(self, site_dir: Path) -> None:

@@ -54,7 +54,8 @@ class _Writer:
     def page(self, html: str) -> None:
         opening, *rest = _WIDGET.split(markdown(parse(html, self._address, self._set_aside)))
         self._markdown(opening)
-        self._markdown(f"*{self._catalogue['export.notebook']}*")
+        is_notebook = any(item.notebook for item in self._items.values())
+        self._markdown(f"*{self._catalogue['export.notebook_page' if is_notebook else 'export.notebook']}*")
         self._add("code", "", {"lessonkit": {"preamble": True}, "jupyter": {"source_hidden": True}})
         for placeholder, following in zip(rest[::2], rest[1::2], strict=True):
             name = bytes.fromhex(placeholder).decode()  # in hex, so that the converter escapes none of it

@@ -116,9 +116,9 @@ class Sanitiser:
         if tag.name in ("th", "td") and (side := re.search(r"left|right|center", style or attribute(tag, "align"))):
             kept["align"] = side[0]
         colour = _COLOUR.search(f"{style};color:{attribute(tag, 'color')}") if tag.name == "span" else None
-        # Black or white would vanish in one of the page's two colour schemes.
+        # Black or white would vanish in one of the page's two colour schemes, and pure blue nearly so.
         if colour and not re.fullmatch("black|white|#0+|#f+", colour[1], re.IGNORECASE):
-            kept["style"] = f"color: {colour[1]}"
+            kept["style"] = f"color: color-mix(in srgb, {colour[1]} 60%, currentcolor)"
         elif colour and re.fullmatch("white|#f+", colour[1], re.IGNORECASE):
             # White on white is how a notebook hides an answer until it is selected.
             kept |= {} if re.search("background|bgcolor", self._cell.source) else {"class": "lesson-spoiler"}

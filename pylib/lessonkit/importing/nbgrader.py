@@ -37,7 +37,8 @@ def without_regions(text: str, kind: str, stub: str = "") -> str:
 
 
 def _is_mark(line: str, words: str) -> bool:
-    return bool(re.fullmatch(rf"[\W_]*{words}[\W_]*", line) or re.match(rf"\s*#+\s*{words}\b", line))
+    in_any_case = re.fullmatch(rf"\s*#+\s*{words}[\W_]*", line, re.IGNORECASE)  # nbgrader would miss it, and publish it
+    return bool(re.fullmatch(rf"[\W_]*{words}[\W_]*", line) or re.match(rf"\s*#+\s*{words}\b", line) or in_any_case)
 
 
 def _has(text: str, kind: str) -> bool:
@@ -135,7 +136,7 @@ def with_exercises(parts: list[Part]) -> list[Part]:
                 part.cell.note("Its hidden tests are left out: they belong to no exercise.")
             if _is_stub(part.code) and (part.cell.grading.get("solution") or "YOUR CODE HERE" in part.code):
                 part.cell.note(
-                    "It has no solution, so it is a plain cell. Import the instructor's version to have it graded."
+                    "It has no solution, so it is a plain cell that no report sees. Import the instructor's version."
                 )
                 part.unfinished = True
                 unanswered |= names.bound(*tree.body) if (tree := parsed(part.code)) else set()

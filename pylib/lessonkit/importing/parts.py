@@ -43,7 +43,12 @@ class Sorter:
         self.installs: list[str] = []
 
     def parts(self) -> list[Part]:
-        parts = [part for cell in self._notebook.cells if cell.source.strip() for part in self._of_cell(cell)]
+        parts: list[Part] = []
+        for cell in self._notebook.cells:
+            if cell.source.strip():
+                parts += self._of_cell(cell)
+            elif cell.type == "code" and parts and parts[-1].cell.type == "markdown":  # "Try it in the cell below."
+                parts += [Program(cell, "")] if self._notebook.language == "python" else []
         if sum(not isinstance(part, Markup) for part in parts) > MAX_ITEMS:
             raise CannotImport(f"has more than {MAX_ITEMS:,} code cells, which no page can hold. Split it.")
         return nbgrader.with_exercises(parts)

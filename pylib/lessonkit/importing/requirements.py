@@ -92,12 +92,15 @@ class Requirements:
         new = [name for name in found if not (folder / name).exists()]
         if differing or (new and entry != f"{FOLDER}/{top}"):
             self.clashes.append(top)
-            fix = f"The course has another `{top}`. Rename the notebook's, and import again."
+            fix = (
+                f"The course has another `{top}`. If {entry} is an older copy, overwrite it, and otherwise rename the"
+                " notebook's. Then delete the page, and import again."
+            )
             return self._say(f"Not added to `{setting}`: {(differing or new)[0]}. {fix}")
         for name in new:
             files.create(folder / name, found[name].read_bytes())
         if new:
-            self._say(f"Copied to {FOLDER}/, from where the site publishes it: {', '.join(new)}")
+            self._say(f"Copied to {FOLDER}/, and so published even if only hidden tests use it: {', '.join(new)}")
         if not listed:
             self._list(setting, entry)
         return None

@@ -69,6 +69,7 @@ class Trial:
             self._accept(exercise)
             return [exercise]
         exercise.cell.note(f"It is a plain cell with the starter, and its solution is left out: {fault.rstrip('.')}.")
+        exercise.cell.note("A class report does not collect what is written there.")
         for tests in exercise.tests:
             tests.cell.note("It grades nothing, and its hidden tests, if any, are left out.")
         parts = self._program(Program(exercise.cell, exercise.starter, unfinished=True))

@@ -15,6 +15,7 @@ from lessonkit.runner.error_context import ErrorContext
 from lessonkit.runner.localisation import say
 from lessonkit.runner.pictures.array_shapes import shapes_side_by_side
 from lessonkit.runner.protocol import Node, node
+from lessonkit.runner.run import active
 from lessonkit.runner.sentences import sentence
 
 # The first pattern found in "ErrorType: message" picks the advice; its named groups fill the advice's gaps.
@@ -105,6 +106,8 @@ def about_error(error: BaseException, message: str) -> Node | None:
 def _by_rule(summary: str) -> list[Node]:
     for pattern, key in RULES:
         if found := re.search(pattern, summary):
+            if key == "unknown_name" and (run := active()) and run.request.get("notebook"):
+                key = "unknown_name_in_notebook"
             return [sentence(say(f"advice.{key}", **found.groupdict()))]
     return []
 

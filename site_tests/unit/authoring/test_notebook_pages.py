@@ -107,6 +107,15 @@ def test_exercises_and_prose_see_the_cells_above_and_leave_their_solutions(conve
     assert grade(page.lesson, "double", "def double(x): return x").verdict == "wrong"
 
 
+def test_an_answer_provides_the_new_names_that_later_cells_read(convert):
+    solution = "import math\nold = new = spare = 2\nfor i in 'a': pass\nanswer = math.pi"
+    fences = {"starter": "pass", "solution": solution, "check": "assert answer > 3"}
+    exercise = "/// code\n    id: x\n\n" + "".join(f"```python {r}\n{c}\n```\n" for r, c in fences.items()) + "///\n"
+    later = cell("b", "spare = 1\nfor i in 'b':\n    print(i, old, new, spare, math.e)")
+    page = convert(notebook(cell("a", "old = 1"), exercise, later, cell("empty", "")))
+    assert (page.problems, page["x"].provides, len(page["empty"].chain)) == ([], ["math", "new"], 3)
+
+
 def test_one_build_reports_each_independent_problem_and_names_the_rest(convert):
     page = convert(
         notebook(

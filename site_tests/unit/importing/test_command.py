@@ -132,3 +132,15 @@ def test_a_bad_notebook_stops_no_other_and_nothing_is_overwritten(tmp_path, monk
     pages = {path.name: path.read_text() for path in (tmp_path / "pages").iterdir()}
     assert pages == {"Taken.md": "mine", "good.md": "---\nnotebook: true\n---\n\n```r\nx <- 1\n```\n"}
     assert main(["import", "good.ipynb"]) == 2  # there is no mkdocs.yml
+
+
+def test_an_empty_cell_stays_where_prose_invites_to_use_it(imported):
+    prose = {"cell_type": "markdown", "source": "Try it below.", "metadata": {}}
+    text, fences, _ = imported("x = 1", prose, "", "", "x", "")
+    assert fences == ["python run"] * 3 and re.search(r'below\.\n\n```python run id="[^"]*"\s+```', text)
+
+
+def test_hidden_tests_stay_hidden_under_a_mark_in_small_letters(imported):
+    solution = code("### BEGIN SOLUTION\nx = 42\n### END SOLUTION", solution=True)
+    text, _, _ = imported(solution, "assert x\n## Begin hidden tests\nassert x == 42\n## End hidden tests")
+    assert "x == 42" in text.partition("\n///\n")[0] and "42" not in text.partition("\n///\n")[2]

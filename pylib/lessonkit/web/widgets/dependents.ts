@@ -8,9 +8,9 @@ import type { Page, Widget } from "./widget.ts";
 export interface Need {
   widget: Widget;
   cell: Cell;
-  /** Its code is not the author's. */
   edited: boolean;
-  solved?: boolean;
+  /** Only for an exercise: the code is the learner's answer, and not the solution. */
+  ownAnswer?: boolean;
 }
 
 let known: Map<Widget, Need> | undefined;
@@ -19,8 +19,8 @@ let waiting: Set<string> | undefined;
 export function asNeed(widget: Widget): Need {
   let need = known?.get(widget);
   if (!need) {
-    const { id, codeForOthers: code, authorsCode, solved, spec } = widget;
-    need = { widget, cell: { id, code, raises: spec.raises }, edited: code !== authorsCode, solved };
+    const { id, codeForOthers: code, editedForOthers: edited, passesAnswerOn: ownAnswer, spec } = widget;
+    need = { widget, cell: { id, code, raises: spec.raises }, edited, ownAnswer };
     known?.set(widget, need);
   }
   return need;

@@ -1,6 +1,6 @@
 // What the exercises whose answer is a program share. Each is graded on the author's version of what it needs.
 
-import { isSolved, type Work } from "../progress/entry.ts";
+import { hasAnswer, isSolved, type Work } from "../progress/entry.ts";
 import type { Done } from "../python/protocol.ts";
 import { type Ask, Exercise, type Outcome } from "./exercise.ts";
 import { inCode, inEitherLanguage } from "./phrases.ts";
@@ -23,12 +23,37 @@ export abstract class Program extends Exercise {
     return this.secret.program;
   }
 
-  override get solved(): boolean {
+  get solved(): boolean {
     return isSolved(this.saved, this.graded);
   }
 
+  /** On a notebook page, a solution that is withheld never stands in: the cells below would show its results. */
+  get #alwaysPassesOn(): boolean {
+    return this.withholdsSolution && !!this.page.settings.notebook;
+  }
+
+  get #missingNames(): string[] {
+    const words: string[] = this.code.replace(/#.*/g, "").match(/[\p{L}\p{N}_]+/gu) ?? [];
+    return this.spec.provides?.filter((name) => !words.includes(name)) ?? [];
+  }
+
+  override get passesAnswerOn(): boolean {
+    return this.#alwaysPassesOn || (this.solved && !this.#missingNames.length);
+  }
+
+  override get editedForOthers(): boolean {
+    return this.#alwaysPassesOn ? hasAnswer(this.saved) : super.editedForOthers;
+  }
+
+  override needsEdited(): void {
+    super.needsEdited();
+    const missing = this.spec.provides && this.solved ? this.#missingNames : [];
+    const key = this.#alwaysPassesOn ? "names_missing" : "names_missing_solution_runs";
+    this.notice("names", missing.length ? key : undefined, { names: missing.join(", ") });
+  }
+
   override get codeForOthers(): string {
-    return this.solved ? this.code : this.authorsCode;
+    return this.passesAnswerOn ? this.code : this.authorsCode;
   }
 
   override restore(saved: Work): void {

@@ -28,6 +28,8 @@ export interface Spec {
   needs: string[] | number;
   /** On a notebook page: the exercises above that its variables come from. */
   uses?: string[];
+  /** On a notebook page: the names that only this exercise's answer sets, and that the cells below use. */
+  provides?: string[];
   raises?: boolean;
   /** On a notebook page: the author's answers to its own input(). */
   answers?: string[];
@@ -126,8 +128,13 @@ export abstract class Widget {
     return this.code;
   }
 
-  /** Only an exercise is one or the other. */
-  get solved(): boolean | undefined {
+  /** Whether that is not what it was at first. */
+  get editedForOthers(): boolean {
+    return this.codeForOthers !== this.authorsCode;
+  }
+
+  /** Whether that is the learner's answer. Only an exercise is one or the other. */
+  get passesAnswerOn(): boolean | undefined {
     return undefined;
   }
 
@@ -271,12 +278,12 @@ export abstract class Widget {
   }
 
   /** One sentence above the controls, or none. */
-  notice(name: string, key?: string): void {
+  notice(name: string, key?: string, values: Record<string, string> = {}): void {
     const shown = this.root.querySelector<HTMLElement>(`[data-notice=${name}]`);
     if (!key) return shown?.remove();
     const note = shown ?? element("p", { className: "lesson-notice" });
     note.dataset.notice = name;
-    note.textContent = say(key);
+    note.textContent = say(key, values);
     if (!shown) this.part(".lesson-status").after(note);
   }
 
@@ -309,22 +316,22 @@ export abstract class Widget {
     if (Object.keys(this.shown.files ?? {}).length) this.showStaleness();
   }
 
-  #uses({ solved, cell }: Need): boolean {
-    return solved === undefined || (this.spec.uses?.includes(cell.id) ?? true);
+  #uses({ ownAnswer, cell }: Need): boolean {
+    return ownAnswer === undefined || (this.spec.uses?.includes(cell.id) ?? true);
   }
 
   /** For what runs on the author's cells, whatever the learner has made of them. */
   showUnusedEdits(): void {
     const edited = this.#needed.map(asNeed).filter((need) => need.edited && this.#uses(need));
-    const key = edited.some((need) => need.solved === undefined) ? "edits_unused" : "answers_unused";
+    const key = edited.some((need) => need.ownAnswer === undefined) ? "edits_unused" : "answers_unused";
     this.notice("edits", edited.length ? key : undefined);
   }
 
   /** For what runs the learner's answers: say which of them the course's solutions still stand in for. */
   showWhoseAnswers(): void {
-    const exercises = this.#needed.map(asNeed).filter((need) => need.solved !== undefined && this.#uses(need));
+    const exercises = this.#needed.map(asNeed).filter((need) => need.ownAnswer !== undefined && this.#uses(need));
     if (!exercises.length) return;
-    const unsolved = exercises.filter((need) => !need.solved);
+    const unsolved = exercises.filter((need) => !need.ownAnswer);
     this.root.dataset.answers = unsolved.length ? "course" : "own";
     this.notice("answers", unsolved.length ? "answers_unsolved" : "answers_own");
     const links = unsolved.map(({ widget: { root, title } }) => element("a", { href: `#${root.id}` }, title));
@@ -392,6 +399,7 @@ export abstract class Widget {
     while (this.running) await pause();
     this.root.dataset.state = "idle";
     this.status("");
+    this.notice("failed");
     this.output.showBuilt();
     this.shown = this.#built;
   }
@@ -448,8 +456,18 @@ export abstract class Widget {
     if (request.op === "run" && done.status === "ok" && this.page.settings.notebook) this.#answers = answers;
     this.#showState(STATES[done.status] ?? "error");
     this.#showEnding(done, retry, options.seconds);
-    for (const id of Object.keys(done.error?.lines ?? {})) this.page.widgets.get(id)?.unfold();
+    this.#pointAtFailure(Object.keys(done.error?.lines ?? {}));
     return done;
+  }
+
+  /** `ids` are the cells that a traceback passes through, the outermost first. */
+  #pointAtFailure(ids: string[]): void {
+    for (const id of ids) this.page.widgets.get(id)?.unfold();
+    const failed = this.neededIds.includes(ids[0]) ? this.page.widgets.get(ids[0]) : undefined;
+    this.notice("failed", failed && "need_failed");
+    if (failed) {
+      this.part("[data-notice=failed]").append(" ", element("a", { href: `#${failed.root.id}` }, say("go_there")));
+    }
   }
 
   #showEnding({ status, detail, cause }: Done, retry: () => void, seconds = 0): void {
