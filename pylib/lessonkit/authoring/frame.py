@@ -26,7 +26,8 @@ class Frame:
         if item.notebook:  # a list for each cell would make the page grow with the square of their number
             self.spec |= {"needs": len(item.chain), "uses": item.uses, "answers": item.own_inputs}
             # Where the solution is withheld, the cells below get past the learner's unfinished answer.
-            self.spec |= {"raises": True} if "raises" in item.options or item.withholds_solution else {}
+            may_raise = "raises" in item.options or item.withholds_solution or item.uses_withheld
+            self.spec |= {"raises": True} if may_raise else {}
             self.spec |= {"provides": item.provides} if item.provides else {}
         self.secret: dict[str, Any] = {}
 
@@ -80,7 +81,8 @@ class Frame:
         return [node("div", "lesson-controls", *groups), node("div", "lesson-status", role="status")]
 
     def output(self) -> Node:
-        shown = [] if self.item.would_reveal else elements.events_as_nodes(self.item.output)
+        would_reveal = self.item.kind == "run" and self.item.uses_withheld
+        shown = [] if would_reveal else elements.events_as_nodes(self.item.output)
         box = node("div", "lesson-output", *shown, data_origin="build", role="group", aria_label=self.say("output"))
         box[1] |= {"tabindex": "0"} if shown else {}  # it can scroll sideways
         box[1]["translate"] = "no"

@@ -98,9 +98,9 @@ class Item:
         return "slow" in self.options
 
     @property
-    def would_reveal(self) -> bool:
-        """Its output at build time comes from a solution that is withheld."""
-        return self.kind == "run" and any(link.withholds_solution and link.id in self.uses for link in self.chain)
+    def uses_withheld(self) -> bool:
+        """On a notebook page: what it gives at build time comes from a solution that is withheld."""
+        return any(link.withholds_solution and link.id in self.uses for link in self.chain)
 
     @property
     def folded(self) -> bool:

@@ -140,7 +140,7 @@ def with_exercises(parts: list[Part]) -> list[Part]:
                 )
                 part.unfinished = True
                 unanswered |= names.bound(*tree.body) if (tree := parsed(part.code)) else set()
-            result += [part] if part.code else []
+            result += [part] if part.code or not part.cell.source.strip() else []
     return result
 
 

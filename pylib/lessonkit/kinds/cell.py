@@ -63,7 +63,7 @@ class Run(Kind):
     def try_out(self, trial: "Trial") -> None:
         rendered, expect = trial.settled(), trial.item.expect
         live = _run(trial)
-        if not trial.item.slow and not trial.item.would_reveal:
+        if not trial.item.slow and not trial.item.uses_withheld:
             trial.compare(rendered, live, partial(_run, trial))
         if expect and trimmed(live.printed) != trimmed(expect.text):
             difference = diff(trimmed(expect.text), trimmed(live.printed), ("expect", "live"))
