@@ -43,7 +43,7 @@ class Trial:
             if isinstance(part, Exercise):
                 result += self._exercise(part)
             elif isinstance(part, Program) and part.tests in result and not _is_used(part, parts[at + 1 :]):
-                part.failure = "the exercise runs it"
+                part.failure, part.code = "the exercise runs it", f"# Check runs these tests:\n{part.code}"
                 result.append(part)
             else:
                 result += self._program(part) if isinstance(part, Program) else [part]
