@@ -54,10 +54,10 @@ def low_cells(page: Page, count: int) -> str:
 
 
 def packages(page: Page) -> str:
-    """The learner writes the imports, so nothing has been imported ahead of the click."""
+    """The learner writes the imports, in a form that not even completion runs ahead of the click."""
     click(page, "a")
     results = [f"print(1) {typical(page, 'a')}"]
-    for code in ("import contourpy", "import sympy", "print(1)"):
+    for code in ('__import__("contourpy")', '__import__("sympy")', "print(1)"):
         Widget(page, "a").write(code)
         first = click(page, "a")
         page.wait_for_timeout(2 * first)
