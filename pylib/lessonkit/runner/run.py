@@ -59,6 +59,10 @@ def close_figures() -> None:
 
 class Run:
     def __init__(self, request: Request, emit: Emit, isolation: Isolation, randomness: Randomness) -> None:
+        # Not at the top, since the build has no numpy, and not later, when a cell may have replaced what imports use.
+        from lessonkit.runner import display
+
+        self._display = display
         self.request: Mapping[str, Any] = request  # each operation is also given it, with its own type
         self.output = Output(emit)
         self.keyboard = Keyboard(self.output, request.get("inputs", []), request.get("learner", False))
@@ -94,12 +98,10 @@ class Run:
         _active.clear()
 
     def _connect(self) -> None:
-        from lessonkit.runner.display import display  # the build imports this module too, and has no numpy
-
         sys.stdout, sys.stderr, sys.stdin = Stream(self.output, "out"), Stream(self.output, "err"), self.keyboard
         vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr, __stdin__=sys.stdin)
         vars(builtins).update(input=self.keyboard.input, exit=_exit, quit=_exit, help=_sitebuiltins._Helper())
-        vars(builtins).update(display=display)
+        vars(builtins).update(display=self._display.display)
         vars(warnings).update(showwarning=self._warn)
         vars(time).update(sleep=self._sleep)
 
@@ -140,8 +142,7 @@ class Run:
 
     def execute(self, cell: Cell) -> None:
         """Run a cell and, like a notebook, show the value of its last line."""
-        from lessonkit.runner import display
-
+        display = self._display
         try:
             value = self._value_of(cell, silent=False)
             if value is not None and not display.show_as_picture(value):
@@ -164,9 +165,13 @@ class Run:
             raise ValueError(f"a cell holds at most {MAX_CODE_CHARACTERS} characters; this one has {len(code)}")
         register(name, code)
         value = None
-        with suppress(*(Exception, SystemExit, KeyboardInterrupt) if silent and cell.get("raises") else ()):
+        try:
             value = run_compiled((compile_once if silent else compile_cell)(code, name), self.namespace)
+        except (Exception, SystemExit, KeyboardInterrupt):
+            if not (silent and cell.get("raises")):
+                raise
         if silent:
+            sys.settrace(None)  # the cell's own must not follow the runner
             close_figures()
         # As in Jupyter, `_` is the last value, until the lesson has a use of its own for that name.
         if value is not None and self.request.get("notebook") and self.namespace.get("_") is self._last_value:

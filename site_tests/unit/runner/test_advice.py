@@ -21,6 +21,7 @@ MISTAKES = {
     "tuple": "pair = 1, 2\npair[0] = 3",
     "not_iterable": "print(*np.ones(3).argmax())",
     "unknown_name": "print(zqzq)",
+    "unknown_name_in_notebook": "print(zqzq)",
     "import_numpy": "del np\nnp.ones(1)",
     "unbound": "t = 0\ndef f():\n    t += 1\nf()",
     "indent_missing": "if True:\nprint(1)",
@@ -80,7 +81,7 @@ def squeezed(text):
 
 @pytest.mark.parametrize("key", MISTAKES)
 def test_a_typical_mistake_gets_its_advice(python, key):
-    shown = squeezed(python.run(MISTAKES[key]).shown)
+    shown = squeezed(python.run(MISTAKES[key], notebook=key.endswith("in_notebook")).shown)
     for fixed_text in re.split(r"\{\w+\}", python.catalogue[f"advice.{key}"]):
         assert squeezed(fixed_text) in shown
 
