@@ -1,11 +1,9 @@
 """Makes a program exercise's answer key, and proves it: the solution passes, and the start and the mistakes do not."""
 
-import copy
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from lessonkit.authoring.model import CHECK_SECONDS, GRADING_SEED, Code, Item
-from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.verifier import Verifier, printed
 from lessonkit.runner.grading.key import Source
 from lessonkit.runner.protocol import Event, Key
@@ -118,8 +116,8 @@ def verify_grading(item: Item, verifier: Verifier, source: Source, start: Callab
     # An exercise may be about just what grading overlooks, such as rounding. Then it works only if that counts.
     attempts = []
     for exact in (False, True):
-        attempts.append(trial := copy.copy(verifier))
-        trial.problems, item.broken = Problems(), False
+        attempts.append(trial := verifier.apart())
+        item.broken = False
         _attempt(item, trial, source, exact, start)
         if not item.broken:
             return

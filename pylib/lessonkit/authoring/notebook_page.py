@@ -1,7 +1,6 @@
 """A page with `notebook: true`, on which each cell sees the state of the cells above it."""
 
 import ast
-import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -44,8 +43,7 @@ def verify_notebook(verifier: Verifier, items: list[Item]) -> None:
         if item.language == "python" and (kind_named(item.kind).has_code or item.code.text):
             item.chain = list(runnable)
             _check_place(item, above, verifier.problems)
-        trial = copy.copy(verifier)
-        trial.problems = Problems()
+        trial = verifier.apart()
         if not item.broken and not item.slow:
             kind_named(item.kind).verify(item, trial)
         done: Event = _run_broken(item, verifier) if item.broken else {"status": "ok"}

@@ -37,6 +37,10 @@ class Verifier:
     def __init__(self, run: Runner, lang: str, seconds: float, problems: Problems, page: list[Item]) -> None:
         self.run, self.lang, self.seconds, self.problems, self.page = run, lang, seconds, problems, page
 
+    def apart(self) -> "Verifier":
+        """One that keeps its problems to itself, for a try whose failure may not be reported."""
+        return Verifier(self.run, self.lang, self.seconds, Problems(), self.page)
+
     def ask(self, op: str, item: Item, code: str, seconds: float | None = None, **more: Any) -> list[Event]:
         request: Any = {
             "op": op,

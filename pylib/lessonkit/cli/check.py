@@ -16,7 +16,7 @@ from lessonkit.checking.outcome import Outcome
 from lessonkit.checking.server import serving
 from lessonkit.checking.strength import check_strength
 from lessonkit.checking.unrendered import check_rendered
-from lessonkit.cli.common import Commands, Exit, Refusal, add_course_options, generator_of, require
+from lessonkit.cli.common import Commands, Exit, Refusal, add_course_options, build_course, generator_of, require
 from lessonkit.toolchain.results import Results
 
 
@@ -69,13 +69,8 @@ def _outcomes(arguments: argparse.Namespace, console: Console) -> list[Outcome]:
         require("playwright", "check", "lessonkit check", Exit.NO_BROWSER, "--no-browser works without it.")
     choose = partial(_chosen, arguments.pages, config.resolve().parent)
     with TemporaryDirectory(prefix="lessonkit-") as host:
-        try:
-            console.print("Building the course.")
-            base, site = generator.build_course(config, Path(host), choose)
-        except (BuildFailed, Refusal):
-            raise
-        except Exception as error:  # from another plugin or extension, such as a snippet that is missing
-            raise Refusal(Exit.NOT_BUILT, f"{type(error).__name__}: {error}") from error
+        console.print("Building the course.")
+        base, site = build_course(generator, config, Path(host), choose)
         with closing(Results()) as results, ExitStack() as browsing:
             results.use(site.course)
             checks: list[report.Check] = [lambda page: check_strength(page.lesson, results.run)]

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol, TypeAlias, cast
 
+from lessonkit.building.build import BuildFailed
 from lessonkit.pages import Site
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -60,3 +61,14 @@ def generator_of(arguments: argparse.Namespace) -> Generator:
     if arguments.generator == "zensical":
         require("zensical", "zensical", "--generator zensical", Exit.MISUSED)
     return cast(Generator, import_module(GENERATORS[arguments.generator]))
+
+
+def build_course(
+    generator: Generator, config_file: Path, host: Path, choose: Callable[[list[Path]], list[Path]] = list
+) -> tuple[str, Site]:
+    try:
+        return generator.build_course(config_file, host, choose)
+    except (BuildFailed, Refusal):
+        raise
+    except Exception as error:  # from another plugin or extension, such as a snippet that is missing
+        raise Refusal(Exit.NOT_BUILT, f"{type(error).__name__}: {error}") from error

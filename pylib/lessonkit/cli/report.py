@@ -9,8 +9,7 @@ from urllib.parse import unquote
 from rich.console import Console
 from rich.progress import Progress
 
-from lessonkit.building.build import BuildFailed
-from lessonkit.cli.common import Commands, Exit, Refusal, add_course_options, generator_of
+from lessonkit.cli.common import Commands, Exit, Refusal, add_course_options, build_course, generator_of
 from lessonkit.reporting import output
 from lessonkit.reporting.exercises import Exercise
 from lessonkit.reporting.marks import Status
@@ -53,12 +52,7 @@ def _graded(arguments: argparse.Namespace, files: list[Path], destination: Path,
     generator = generator_of(arguments)
     with TemporaryDirectory(prefix="lessonkit-") as host:
         console.print("Building the course.")
-        try:
-            base, site = generator.build_course(arguments.config_file, Path(host), list)
-        except BuildFailed:
-            raise
-        except Exception as error:  # from another plugin or extension
-            raise Refusal(Exit.NOT_BUILT, f"{type(error).__name__}: {error}") from error
+        base, site = build_course(generator, arguments.config_file, Path(host))
         output.refuse_to_publish(destination, site, arguments.config_file.absolute().parent.resolve())
         with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
             task = progress.add_task("Grading", total=1)

@@ -1,13 +1,11 @@
 """Proves an exercise as the build and `lessonkit check` will, and says what its tests do not catch."""
 
-import copy
 import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from lessonkit.authoring.grader import Grader
 from lessonkit.authoring.model import Item
-from lessonkit.authoring.problems import Problems
 from lessonkit.authoring.verifier import Verifier
 from lessonkit.checking.strength import Strength
 from lessonkit.importing.model import Exercise
@@ -20,15 +18,9 @@ _KIND = WriteCode()
 MakeItem = Callable[[Exercise], Item]
 
 
-def _afresh(verifier: Verifier) -> Verifier:
-    verifier = copy.copy(verifier)
-    verifier.problems = Problems()
-    return verifier
-
-
 def _fault(item: Item, verifier: Verifier) -> str:
     """Leaves the answer key in the item."""
-    verifier = _afresh(verifier)
+    verifier = verifier.apart()
     _KIND.verify(item, verifier)
     if verifier.problems.found:
         return re.split(r"\.\s", verifier.problems.found[0][1] + " ")[0]
@@ -53,7 +45,7 @@ def _exempt(solution: str, line: int) -> str:
 
 def _try_mutants(exercise: Exercise, make: MakeItem, verifier: Verifier, found: dict[str, object]) -> None:
     for _ in range(MAX_ROUNDS):
-        item, trial, before = replace(make(exercise), found=found), _afresh(verifier), exercise.solution
+        item, trial, before = replace(make(exercise), found=found), verifier.apart(), exercise.solution
         assert item.solution
         Strength(item, _KIND, trial).prove()
         for line, message in dict(reversed(trial.problems.found)).items():

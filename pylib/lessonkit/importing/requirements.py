@@ -6,6 +6,8 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+from packaging.utils import canonicalize_name
+
 from lessonkit.importing import files, mentions
 from lessonkit.importing.config import Config
 from lessonkit.importing.config_edit import with_entry
@@ -22,7 +24,7 @@ _WELL_KNOWN = ("autograd", "pint", "seaborn", "tabulate")
 
 
 def _canonical(requirement: str) -> str:
-    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
+    return canonicalize_name(re.split(r"[^\w.-]", requirement)[0])
 
 
 class Requirements:
